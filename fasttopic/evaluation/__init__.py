@@ -1,0 +1,1 @@
+"""ROUGE, statistics over clusters, and whatever else needs reference summaries."""

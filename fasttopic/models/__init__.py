@@ -1,0 +1,1 @@
+"""Topic models over a count matrix. Nothing here knows of summaries."""

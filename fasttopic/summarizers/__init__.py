@@ -1,0 +1,1 @@
+"""The summarization methods, and the budget and pipeline that they share."""

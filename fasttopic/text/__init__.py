@@ -1,0 +1,1 @@
+"""One pass from documents to sentences, tokens and counts, shared by every method."""
