@@ -1,0 +1,210 @@
+"""What the models share: scikit-learn's conventions, reading topics, and held-out scores."""
+
+import inspect
+import math
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import numpy as np
+from scipy import sparse
+
+from fasttopic.errors import InputError, check_choice, check_integer
+from fasttopic.models.checks import check_counts, check_memory, check_seed, check_topics
+from fasttopic.parallel import Progress
+
+if TYPE_CHECKING:
+    from fasttopic.text.vocabulary import Vocabulary
+
+
+class CountModel(ABC):
+    """A factorization of a documents-by-words matrix, usable wherever scikit-learn takes one.
+
+    A subclass stores its constructor's arguments unchanged, writes `_fit` and `_transform`, and
+    adds its own fitted arrays to `_arrays`.
+
+    Attributes:
+        components_: (topics, words).
+        doc_topic_: (documents, topics), for the documents given to `fit`.
+        doc_lengths_, word_counts_: The row and column sums of what was given to `fit`.
+        seed_: The seed that `random_state` stood for.
+        vocabulary_: The vocabulary that a loaded model was saved with, else None.
+    """
+
+    n_topics: int
+    random_state: int | None
+
+    components_: np.ndarray
+    doc_topic_: np.ndarray
+    vocabulary_: "Vocabulary | None"
+
+    _whole_counts: ClassVar[bool] = False
+
+    #: The float arrays that a model file holds, with a name for each axis. Loading checks that
+    #: they are finite and that axes of one name have one length.
+    _arrays: ClassVar[dict[str, tuple[str, ...]]] = {
+        "components_": ("topics", "words"),
+        "doc_topic_": ("documents", "topics"),
+        "doc_lengths_": ("documents",),
+        "word_counts_": ("words",),
+    }
+
+    @abstractmethod
+    def _fit(
+        self, counts: sparse.csr_array, n_topics: int, seed: int, progress: Progress | None
+    ) -> None:
+        """Set the subclass's fitted attributes, all at the end, so Ctrl-C leaves no half model."""
+
+    @abstractmethod
+    def _transform(self, counts: sparse.csr_array) -> np.ndarray:
+        """Map checked counts of the right width to (rows, topics)."""
+
+    @abstractmethod
+    def score(self, X: Any, y: object = None) -> float:
+        """How well the model explains new documents. Higher is better."""
+
+    def _check_loaded(self) -> None:  # noqa: B027
+        """Raise `InputError` if the arrays of a model file hold values that no fit gives."""
+
+    def fit(self, X: Any, y: object = None, *, progress: Progress | None = None) -> Self:
+        """Fit to a documents-by-words matrix: SciPy sparse, NumPy or nested lists."""
+        n_topics, seed = check_topics(self.n_topics), check_seed(self.random_state)
+        counts = check_counts(X, whole=self._whole_counts)
+        if counts.nnz == 0:
+            raise InputError("counts must hold at least one word, but every entry is 0")
+        check_memory(
+            16 * n_topics * sum(counts.shape), f"n_topics={n_topics:,} on {counts.shape} counts"
+        )
+        self._fit(counts, n_topics, seed, progress)
+        self.doc_lengths_: np.ndarray = counts.sum(axis=1)
+        self.word_counts_: np.ndarray = counts.sum(axis=0)
+        self.seed_ = seed
+        self.vocabulary_ = None
+        return self
+
+    def transform(self, X: Any) -> np.ndarray:
+        """Return (rows, topics) for new documents. A row depends on that document alone."""
+        return self._transform(self._check_new_counts(X))
+
+    def fit_transform(self, X: Any, y: object = None) -> np.ndarray:
+        """Fit, then transform, so that a pipeline treats training and new documents alike."""
+        return self.fit(X).transform(X)
+
+    def top_words(
+        self, vocabulary: "Vocabulary | Sequence[str] | None" = None, n_words: int = 10
+    ) -> list[list[str]]:
+        """Return each topic's heaviest words. `vocabulary` names the columns."""
+        words = self._column_names(vocabulary)
+        return [[words[column] for column in topic] for topic in self._top_columns(n_words)]
+
+    def coherence(self, X: Any, measure: str = "npmi", n_words: int = 10) -> np.ndarray:
+        """Return, per topic, how much its top words occur together in the documents of `X`."""
+        from fasttopic.models.coherence import coherence
+
+        return coherence(self._check_new_counts(X), self._top_columns(n_words), measure)
+
+    def save(self, path: str | os.PathLike[str], vocabulary: "Vocabulary | None" = None) -> None:
+        """Write the fitted model, and `vocabulary` if given, to one file for `load_model`."""
+        from fasttopic.models.storage import save_model
+
+        save_model(self, path, self._check_vocabulary(vocabulary))
+
+    @property
+    def n_features_in_(self) -> int:
+        return self.components_.shape[1]
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the constructor's arguments."""
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **params: Any) -> Self:
+        """Change constructor arguments. They are checked when they are used."""
+        for name in params:
+            check_choice(f"a parameter of {type(self).__name__}", name, self.get_params())
+        vars(self).update(params)
+        return self
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        """Name the columns that `transform` returns."""
+        self._check_fitted()
+        prefix = type(self).__name__.lower()
+        return np.array([f"{prefix}{topic}" for topic in range(len(self.components_))], object)
+
+    def __repr__(self) -> str:
+        parameters = inspect.signature(type(self)).parameters
+        changed = (
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(parameters[name].default)
+        )
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __sklearn_tags__(self) -> Any:
+        # Only scikit-learn calls this, so it is loaded already.
+        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
+
+        return Tags(
+            estimator_type=None,
+            target_tags=TargetTags(required=False),
+            transformer_tags=TransformerTags(preserves_dtype=[]),
+            input_tags=InputTags(sparse=True, positive_only=True),
+        )
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "components_"):
+            raise InputError(f"this {type(self).__name__} is not fitted yet: call fit first")
+
+    def _check_new_counts(self, X: Any) -> sparse.csr_array:
+        self._check_fitted()
+        return check_counts(X, whole=self._whole_counts, n_words=self.n_features_in_)
+
+    def _check_vocabulary(self, vocabulary: Any) -> Any:
+        """Return `vocabulary`, or else the model's own, if it has a word for each column."""
+        self._check_fitted()
+        if vocabulary is None:
+            return self.vocabulary_
+        if (n_words := len(getattr(vocabulary, "words", vocabulary))) != self.n_features_in_:
+            raise InputError(
+                f"vocabulary must have the model's {self.n_features_in_:,} words, not {n_words:,}"
+            )
+        return vocabulary
+
+    def _column_names(self, vocabulary: Any) -> list[str]:
+        vocabulary = self._check_vocabulary(vocabulary)
+        if vocabulary is None or isinstance(vocabulary, dict):
+            raise InputError("vocabulary must be a Vocabulary, or the words in column order")
+        return [str(word) for word in getattr(vocabulary, "words", vocabulary)]
+
+    def _top_columns(self, n_words: int) -> np.ndarray:
+        n_words = check_integer("n_words", n_words)
+        return np.array([np.argsort(-row, kind="stable")[:n_words] for row in self.components_])
+
+
+class TopicModel(CountModel):
+    """A model whose `components_` are P(word | topic) and `doc_topic_` P(topic | document)."""
+
+    def perplexity(self, X: Any) -> float:
+        """Return the perplexity of held-out documents, by document completion."""
+        return math.exp(-self.score(X))
+
+    def score(self, X: Any, y: object = None) -> float:
+        """Return the held-out log-likelihood per token, which is -log(perplexity)."""
+        from fasttopic.models.held_out import completion_likelihood
+
+        return completion_likelihood(self._check_new_counts(X), self.components_, self._transform)
+
+    def to_pyldavis(self, vocabulary: "Vocabulary | Sequence[str] | None" = None) -> dict[str, Any]:
+        """Return the keyword arguments of `pyLDAvis.prepare`."""
+        return {
+            "vocab": self._column_names(vocabulary),
+            "topic_term_dists": self.components_,
+            "doc_topic_dists": self.doc_topic_,
+            "doc_lengths": self.doc_lengths_,
+            "term_frequency": self.word_counts_,
+        }
+
+    def _check_loaded(self) -> None:
+        for rows in (self.components_, self.doc_topic_):
+            if (rows < 0).any() or not np.allclose(rows.sum(axis=1), 1, atol=1e-3):
+                raise InputError("its probabilities do not sum to 1")
