@@ -1,0 +1,54 @@
+"""Dates as people and spreadsheets write them, with no guess between day and month."""
+
+import datetime
+import re
+import reprlib
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from fasttopic.errors import InputError
+
+#: `strptime` formats that are tried after ISO 8601.
+FORMATS = (
+    *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d.%m.%y"),
+    *("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d-%m-%Y", "%m-%d-%Y"),
+    *("%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%Y", "%d-%b-%y"),
+    *("%a, %d %b %Y", "%A, %B %d, %Y", "%Y-%m", "%Y"),
+)
+_TIME = re.compile(r"[ T]\d\d?:\d\d.*")
+
+
+def parse_date(value: object, formats: Sequence[str] = FORMATS) -> datetime.date | None:
+    """Return the one day that `value` can mean, or None if it is blank."""
+    if value is None or (isinstance(value, float | datetime.date) and value != value):  # NaN, NaT
+        return None
+    if isinstance(value, datetime.date):
+        return datetime.date(value.year, value.month, value.day)
+    text = str(value).strip()
+    if not text:
+        return None
+    with suppress(ValueError):
+        return datetime.datetime.fromisoformat(text).date()
+    days = {day for form in formats if (day := _read(text, form))}
+    if len(days) > 1:
+        raise InputError(f"date {text!r} could be {' or '.join(sorted(map(str, days)))}")
+    if not days:
+        raise InputError(f"date must be written like 1999-07-31, not {reprlib.repr(value)}")
+    return days.pop()
+
+
+def formats_that_fit(column: Iterable[str]) -> Sequence[str]:
+    """Narrow the formats by a whole column, in which one 25/03/2024 settles what 01/02/2024 is."""
+    fitting = list(FORMATS)
+    for text in column:
+        fitting = [form for form in fitting if _read(text, form)]
+    return fitting or FORMATS
+
+
+def _read(text: str, form: str) -> datetime.date | None:
+    try:
+        return datetime.datetime.strptime(
+            text if "%M" in form else _TIME.sub("", text), form
+        ).date()
+    except ValueError:
+        return None
