@@ -1,0 +1,81 @@
+"""Latent semantic indexing (Deerwester et al. 1990): a truncated singular value decomposition."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from fasttopic.errors import InputError
+from fasttopic.models.base import CountModel
+from fasttopic.parallel import Progress
+
+#: Up to this many times the topics, a side is short enough to decompose its whole Gram matrix.
+_DIRECT_RATIO = 8
+#: Squaring the matrix leaves singular values below this share of the largest as rounding noise.
+_NOISE = 1e-6
+
+
+class LSI(CountModel):
+    """Documents as points in the space of the largest singular vectors.
+
+    Args:
+        n_topics: K. Topics beyond the rank of the counts are all zeros.
+        random_state: A seed for the solver's start, or None for a new one at each fit.
+
+    Attributes:
+        components_: (topics, words), orthonormal rows, each with its largest weight positive.
+        doc_topic_: (documents, topics), the documents' singular vectors times the singular values.
+        singular_values_: (topics,), in falling order.
+    """
+
+    _arrays = CountModel._arrays | {"singular_values_": ("topics",)}
+
+    def __init__(self, n_topics: int = 10, *, random_state: int | None = 0) -> None:
+        self.n_topics = n_topics
+        self.random_state = random_state
+
+    def score(self, X: Any, y: object = None) -> float:
+        """Return the share of the squared counts that the topics keep, from 0 to 1."""
+        counts = self._check_new_counts(X)
+        if counts.nnz == 0:
+            raise InputError("counts must hold at least one word, but every entry is 0")
+        return float(np.square(self._transform(counts)).sum() / np.square(counts.data).sum())
+
+    def _fit(
+        self, counts: sparse.csr_array, n_topics: int, seed: int, progress: Progress | None
+    ) -> None:
+        few_documents = counts.shape[0] <= counts.shape[1]
+        scale = counts.data.max()  # so that squares cannot underflow
+        wide = (counts if few_documents else counts.T.tocsr()) / scale
+        squares, vectors = _largest_eigenpairs(wide, min(n_topics, wide.shape[0]), seed)
+        rank = np.count_nonzero(squares > _NOISE**2 * squares[0])
+        values, vectors = np.sqrt(squares[:rank]), vectors[:, :rank]
+
+        word_topic = np.zeros((counts.shape[1], n_topics))
+        word_topic[:, :rank] = wide.T @ (vectors / values) if few_documents else vectors
+        word_topic[:, word_topic.max(axis=0) < -word_topic.min(axis=0)] *= -1
+        self.components_, self.doc_topic_ = word_topic.T, counts @ word_topic
+        self.singular_values_ = np.pad(values * scale, (0, n_topics - rank))
+        if progress is not None:
+            progress(1, 1)
+
+    def _transform(self, counts: sparse.csr_array) -> np.ndarray:
+        return counts @ self.components_.T
+
+
+def _largest_eigenpairs(wide: sparse.csr_array, n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """The `n` largest eigenvalues of `wide @ wide.T`, falling, and their vectors as columns."""
+    from scipy.linalg import eigh
+    from scipy.sparse.linalg import aslinearoperator, eigsh
+    from threadpoolctl import threadpool_limits
+
+    size = wide.shape[0]
+    with threadpool_limits(1, "blas"):  # BLAS rounds differently for each number of threads
+        if size <= max(_DIRECT_RATIO * n, 200):
+            values, vectors = eigh((wide @ wide.T).toarray(), driver="evd")
+        else:
+            gram = aslinearoperator(wide) @ aslinearoperator(wide.T)
+            start = np.random.default_rng(seed).standard_normal(size)
+            values, vectors = eigsh(gram, n, v0=start)
+    order = np.argsort(-values, kind="stable")[:n]
+    return values[order], vectors[:, order]

@@ -1,0 +1,190 @@
+"""PLSA's working arrays while every topic is alive: the start, EM by blocks, and fold-in."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from fasttopic.kernels import em
+from fasttopic.kernels.vectors import LANES, aligned_zeros
+from fasttopic.parallel import Stretches, run_side_by_side
+
+#: Calls a function on each of some blocks, perhaps on threads, and returns when all are done.
+ForEach = Callable[[Callable[[Any], None], Sequence[Any]], None]
+
+_BLOCK_WORK = 2**22  # entries times topics: about a millisecond
+_MAX_BLOCKS = 256
+
+
+class Problem:
+    """A count matrix laid out for the kernels. Restarts share it and never change it."""
+
+    def __init__(self, counts: sparse.csr_array, n_topics: int) -> None:
+        self.n_topics = n_topics
+        self.n_docs, self.n_words = counts.shape
+        self.floors = _floors(n_topics)
+        self.width = len(self.floors)
+
+        # EM ignores the scale of the counts; a mean of 1 keeps them far from float32's limits.
+        weights = np.maximum(counts.data / counts.data.mean(), em.FLOOR)
+        numbered = (np.arange(counts.nnz, dtype=np.int32), counts.indices, counts.indptr)
+        by_word = sparse.csr_array(numbered, shape=counts.shape).tocsc()
+        self.entries = em.Entries(
+            *_unsigned(counts.indptr, counts.indices),
+            weights.astype(np.float32),
+            *_unsigned(by_word.indptr, by_word.indices, by_word.data),
+        )
+        self.doc_blocks = split_rows(counts.indptr, self.width)
+        self.word_blocks = split_rows(by_word.indptr, self.width)
+
+        self.n_tokens = weights.sum()
+        self.doc_shares = _row_shares(counts.indptr, weights)
+        self.word_shares = np.bincount(counts.indices, weights, self.n_words) / self.n_tokens
+        self.filled_docs = np.flatnonzero(np.diff(counts.indptr))
+        self._best_likelihood = (weights * np.log(self.doc_shares)).sum()
+
+    def likelihood(self, ratios: np.ndarray) -> float:
+        """The mean of log P(w|d) over tokens. A ratio is the observed P(w|d) over the model's."""
+        shortfall = (self.entries.counts * np.log(ratios)).sum(dtype=np.float64)
+        return float((self._best_likelihood - shortfall) / self.n_tokens)
+
+
+class DenseEM:
+    """One restart's factors, padded as the kernels want them."""
+
+    def __init__(self, problem: Problem, rng: np.random.Generator) -> None:
+        self.problem = problem
+        self.doc_topic, self.word_topic = _starting_point(problem, rng)
+        self.ratios = np.empty_like(problem.entries.counts)
+        self._spare = aligned_zeros(self.doc_topic.shape, np.float32)
+        self._totals = aligned_zeros((len(problem.doc_blocks), problem.width), np.float32)
+
+    def iterate(self, n_iter: int, for_each: ForEach) -> None:
+        problem = self.problem
+        if len(problem.doc_blocks) == 1:
+            factors = self.doc_topic, self.word_topic
+            work = self.ratios, self._spare, self._totals[0], np.zeros(problem.width, np.float32)
+            em.iterate(problem.entries, *factors, problem.floors, *work, n_iter)
+            if n_iter % 2:
+                self.doc_topic, self._spare = self._spare, self.doc_topic
+            return
+        for _ in range(n_iter):
+            for_each(self._update_documents, range(len(problem.doc_blocks)))
+            self._scales = (1 / (self._totals.sum(axis=0, dtype=float) + em.TINY)).astype(
+                np.float32
+            )
+            for_each(self._update_words, problem.word_blocks)
+            self.doc_topic, self._spare = self._spare, self.doc_topic
+
+    def factors(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return n(d,z) and P(w|z)."""
+        return self.doc_topic, self.word_topic
+
+    def _update_documents(self, block: int) -> None:
+        entries, (first, end) = self.problem.entries, self.problem.doc_blocks[block]
+        rows = entries.doc_starts[first : end + 1], entries.words, entries.counts
+        factors = self.doc_topic[first:end], self.word_topic
+        totals = np.empty(self.problem.width, np.float32)  # rows of _totals share cache lines
+        em.update_documents(
+            *rows, *factors, self.problem.floors, self.ratios, self._spare[first:end], totals
+        )
+        self._totals[block] = totals
+
+    def _update_words(self, block: tuple[int, int]) -> None:
+        entries, (first, end) = self.problem.entries, block
+        columns = entries.word_starts[first : end + 1], entries.docs, entries.positions
+        factors = self.doc_topic, self.word_topic[first:end]
+        gains = aligned_zeros(self._scales.shape, np.float32)
+        em.update_words(*columns, self.ratios, *factors, self._scales, gains)
+
+
+def fold_in(
+    counts: sparse.csr_array, word_topic: np.ndarray, n_topics: int, n_iter: int, n_jobs: int | None
+) -> np.ndarray:
+    """Return P(z|d) for new rows: EM from equal shares, with the padded `word_topic` held fixed."""
+    floors = _floors(n_topics)
+    starts, words = _unsigned(counts.indptr, counts.indices)
+    shares = _row_shares(counts.indptr, counts.data).astype(np.float32)
+    ratios = np.empty_like(shares)
+
+    def fold_block(first: int, end: int) -> Stretches[np.ndarray]:
+        current, updated = aligned_zeros((2, end - first, len(floors)), np.float32)
+        current[:, :n_topics] = 1
+        rows, totals = (starts[first : end + 1], words, shares), np.empty_like(floors)
+        for _ in range(n_iter):
+            em.update_documents(*rows, current, word_topic, floors, ratios, updated, totals)
+            current, updated = updated, current
+            yield 1
+        return to_probabilities(current[:, :n_topics])
+
+    blocks = [fold_block(*block) for block in split_rows(counts.indptr, len(floors))]
+    return np.concatenate(run_side_by_side(blocks, n_jobs))
+
+
+def padded_zeros(n_rows: int, n_topics: int) -> np.ndarray:
+    """An empty factor, as wide as the kernels need for `n_topics`."""
+    return aligned_zeros((n_rows, -(-n_topics // LANES) * LANES), np.float32)
+
+
+def to_probabilities(rows: np.ndarray) -> np.ndarray:
+    """Scale rows to sum to 1, in place if they are contiguous. A row of zeros becomes uniform."""
+    rows = np.ascontiguousarray(rows)
+    sums = rows.sum(axis=1, keepdims=True)
+    if (empty := sums[:, 0] == 0).any():
+        rows[empty], sums[empty] = 1, rows.shape[1]
+    rows /= sums
+    return rows
+
+
+def split_rows(starts: np.ndarray, work_per_entry: float) -> list[tuple[int, int]]:
+    """Cut CSR rows into ranges of about equal work, whose number depends on the problem alone."""
+    n_rows, n_blocks = len(starts) - 1, 1
+    while n_blocks < _MAX_BLOCKS and int(starts[-1]) * work_per_entry > n_blocks * _BLOCK_WORK:
+        n_blocks *= 2
+    if n_blocks == 1:
+        return [(0, n_rows)]
+    work = starts + np.arange(n_rows + 1)  # a row costs about as much as an entry
+    cuts = np.searchsorted(work, np.linspace(0, work[-1], n_blocks + 1))
+    return list(pairwise(np.unique(cuts).tolist()))
+
+
+def _starting_point(problem: Problem, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Start each topic as an even mix of one random document and the whole corpus.
+
+    From noise, EM spends its first iterations breaking symmetry and ends in a worse optimum.
+    """
+    n_topics, entries = problem.n_topics, problem.entries
+    seeds = np.resize(rng.permutation(problem.filled_docs), n_topics)
+    first, end = entries.doc_starts[[seeds, seeds + 1]].astype(np.intp)
+    topics = np.repeat(np.arange(n_topics), end - first)
+    seed_entries = np.arange(len(topics)) + (end - np.cumsum(end - first))[topics]
+    word_topic = padded_zeros(problem.n_words, n_topics)
+    word_topic[:] = (problem.word_shares / 2).astype(np.float32)[:, None]
+    word_topic[entries.words[seed_entries], topics] += problem.doc_shares[seed_entries] / 2
+
+    # A little noise parts topics with equal seeds. Windows on one short vector are random enough.
+    noise = 1 + rng.random(problem.n_docs + n_topics - 1, np.float32)
+    doc_topic = padded_zeros(problem.n_docs, n_topics)
+    doc_topic[:, :n_topics] = np.lib.stride_tricks.sliding_window_view(noise, n_topics)
+    return doc_topic, word_topic
+
+
+def _floors(n_topics: int) -> np.ndarray:
+    floors = padded_zeros(1, n_topics)[0]
+    floors[:n_topics] = em.FLOOR
+    return floors
+
+
+def _row_shares(starts: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each entry's share of its row."""
+    sizes = np.diff(starts)
+    filled = sizes > 0
+    totals = np.add.reduceat(weights, starts[:-1][filled], dtype=np.float64)
+    return weights / np.repeat(totals, sizes[filled])
+
+
+def _unsigned(*indices: np.ndarray) -> list[np.ndarray]:
+    """numba checks a signed index for wrap-around at every use."""
+    return [np.ascontiguousarray(array, np.int32).view(np.uint32) for array in indices]
