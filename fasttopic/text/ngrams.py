@@ -1,17 +1,24 @@
-"""Sequences of neighbouring tokens, numbered like tokens."""
+"""Runs of neighbouring tokens, numbered like tokens."""
 
 import numpy as np
 
 from fasttopic.text.vocabulary import Tokens
 
 
-def find_ngrams(tokens: Tokens, n: int) -> tuple[Tokens, np.ndarray]:
-    """Every run of n tokens within one text, and the (distinct runs, n) token ids of each."""
-    last = max(len(tokens.ids) - n + 1, 0)
-    starts = np.flatnonzero(tokens.rows[:last] == tokens.rows[n - 1 :])
-    base = np.int64(tokens.ids.max(initial=0)) + 1
-    ids, members = tokens.ids[starts], np.arange(base)[:, None]
-    for offset in range(1, n):
-        distinct, ids = np.unique(ids * base + tokens.ids[starts + offset], return_inverse=True)
-        members = np.column_stack([members[distinct // base], distinct % base])
-    return Tokens(ids, tokens.rows[starts], tokens.n_rows), members
+def ngrams(tokens: Tokens, n: int, n_ids: int) -> Tokens:
+    """Every run of n tokens within one text. Its id has theirs as digits in base `n_ids`."""
+    n_runs = max(len(tokens.ids) - n + 1, 0)
+    keys = np.zeros(n_runs, np.int64)
+    for offset in range(n):
+        keys = keys * n_ids + tokens.ids[offset : offset + n_runs]
+    rows = tokens.rows[:n_runs]
+    return Tokens(keys, rows, tokens.n_rows).where(rows == tokens.rows[n - 1 :])
+
+
+def ngrams_up_to(tokens: Tokens, longest: int, n_ids: int) -> Tokens:
+    """The runs of every length from 1 to `longest`, shortest first, with ids that do not clash."""
+    # No digit is 0, so a longer run always has a larger id.
+    shifted = tokens._replace(ids=tokens.ids + 1)
+    runs = [ngrams(shifted, n, n_ids + 1) for n in range(1, longest + 1)]
+    ids, rows = np.concatenate([run.ids for run in runs]), np.concatenate([run.rows for run in runs])
+    return Tokens(ids, rows, tokens.n_rows)
