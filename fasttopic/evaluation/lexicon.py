@@ -39,19 +39,20 @@ class Lexicon(dict[str, int]):
 
     def encode(self, texts: Sequence[str]) -> Texts:
         """Tokenize `texts`. Their ids are comparable with all others from this lexicon."""
-        stream = f"\n{_TEXT_MARK} ".join([*map(self._space_words, texts), ""])
+        stream = f"\n{_TEXT_MARK} ".join([*(space_words(text, self._preset) for text in texts), ""])
         words = stream.replace("\n", f" {_LINE_MARK} ").split()
         ids = np.fromiter(map(self.__getitem__, words), np.int32, len(words))
         return take_out_marks(ids, len(texts), stream.count("\n"))
 
-    def _space_words(self, text: str) -> str:
-        """`text` as lower-case words between spaces and line breaks."""
-        if not text.isascii():
-            if self._preset == "default":
-                return _space_unicode_words(text)
-            if self._preset == "rouge-score":
-                text = text.lower()  # which turns "İ" and the kelvin sign into ASCII
-        return text.encode("ascii", "replace").translate(_ASCII_WORDS).decode()
+
+def space_words(text: str, preset: str) -> str:
+    """`text` as lower-case words between spaces and line breaks."""
+    if not text.isascii():
+        if preset == "default":
+            return _space_unicode_words(text)
+        if preset == "rouge-score":
+            text = text.lower()  # which turns "İ" and the kelvin sign into ASCII
+    return text.encode("ascii", "replace").translate(_ASCII_WORDS).decode()
 
 
 def _space_unicode_words(text: str) -> str:

@@ -62,7 +62,7 @@ def rouge_many(
 ) -> list[Scores]:
     """`rouge` of each summary against the reference, or references, at the same position."""
     settings = choose_settings(metrics, preset, **options)
-    return _to_scores(score_table(summaries, references, settings), settings)
+    return to_scores(score_table(summaries, references, settings), settings)
 
 
 class References:
@@ -80,11 +80,11 @@ class References:
     ) -> None:
         self.settings = choose_settings(metrics, preset, **options)
         self._lexicon = Lexicon(self.settings)
-        self._references = _encode(_reference_texts(references), self._lexicon, self.settings)
+        self._references = _encode(reference_texts(references), self._lexicon, self.settings)
 
     def score(self, summary: str) -> Scores:
         """What `rouge` gives for `summary`."""
-        return _to_scores(self.table([summary]), self.settings)[0]
+        return to_scores(self.table([summary]), self.settings)[0]
 
     def table(self, summaries: Iterable[str]) -> np.ndarray:
         """Precision, recall and F of each summary, as an array (summaries, metrics, 3)."""
@@ -103,7 +103,7 @@ def score_table(
 ) -> np.ndarray:
     """`rouge_many` as an array (summaries, metrics, 3) of precision, recall and F."""
     texts = _summary_texts(summaries)
-    groups = [_reference_texts(group) for group in _listed("references", references)]
+    groups = [reference_texts(group) for group in _listed("references", references)]
     if len(groups) != len(texts):
         raise InputError(
             f"references must have one entry (a text or a list of texts) for each of the "
@@ -132,7 +132,8 @@ def _listed(name: str, values: Any) -> list[Any]:
     return list(values)
 
 
-def _text(name: str, value: Any) -> str:
+def as_text(name: str, value: Any) -> str:
+    """A string, or the text of a `Summary` or `Document`."""
     text = getattr(value, "text", value)
     if not isinstance(text, str):
         raise InputError(f"a {name} must be text, not {type(value).__name__}")
@@ -140,13 +141,14 @@ def _text(name: str, value: Any) -> str:
 
 
 def _summary_texts(summaries: Iterable[str]) -> list[str]:
-    return [_text("summary", summary) for summary in _listed("summaries", summaries)]
+    return [as_text("summary", summary) for summary in _listed("summaries", summaries)]
 
 
-def _reference_texts(references: str | Iterable[str]) -> list[str]:
+def reference_texts(references: str | Iterable[str]) -> list[str]:
+    """One summary's references as a list that is not empty."""
     if isinstance(references, str):
         return [references]
-    texts = [_text("reference", text) for text in _listed("references", references)]
+    texts = [as_text("reference", text) for text in _listed("references", references)]
     if not texts:
         raise InputError("a summary needs at least one reference, but the list is empty")
     return texts
@@ -204,7 +206,8 @@ def _merit(
     return recall.round(5) if metric.kind in ("N", "S", "SU") else recall
 
 
-def _to_scores(table: np.ndarray, settings: Settings) -> list[Scores]:
+def to_scores(table: np.ndarray, settings: Settings) -> list[Scores]:
+    """The rows of a `score_table` under their names."""
     # Skipping Score's own constructor, which is Python code, halves the time for short texts.
     parts = iter(table.ravel().tolist())
     scores = map(partial(tuple.__new__, Score), zip(parts, parts, parts, strict=True))
