@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fasttopic.kernels.jit import summing_kernel
-from fasttopic.kernels.vectors import LANES, lane, load, running_sums, splat, store
+from fasttopic.kernels.vectors import LANES, lane, load, prefetch, running_sums, splat, store
 
 #: Added to every cell of a factor, so that products stay above the denormals, which are very slow.
 FLOOR = np.float32(1e-12)
@@ -59,7 +59,7 @@ def update_documents(
         updated: Like `doc_topic`, overwritten with the new n(d,z).
         totals: (width,), overwritten with the column sums of `updated`, n(z).
     """
-    width = len(floors)
+    width, final = len(floors), len(words) - 1
     zero = splat(np.float32(0))
     for k in range(0, width, LANES):
         store(totals, k, zero)
@@ -84,7 +84,13 @@ def update_documents(
             ratios[e3] = r3 = counts[e3] / (lane(running_sums(p3), LANES - 1) + TINY)
             v0, v1 = splat(r0), splat(r1 * np.float32(e1 - e0))
             v2, v3 = splat(r2 * np.float32(e2 - e1)), splat(r3 * np.float32(e3 - e2))
+            a0, a1 = words[min(e3 + 1, final)] * width, words[min(e3 + 2, final)] * width
+            a2, a3 = words[min(e3 + 3, final)] * width, words[min(e3 + 4, final)] * width
             for k in range(0, width, LANES):
+                prefetch(word_topic, a0 + k)  # this loop's rows are cached: fetch the next group's
+                prefetch(word_topic, a1 + k)
+                prefetch(word_topic, a2 + k)
+                prefetch(word_topic, a3 + k)
                 gain = load(updated, row + k)
                 gain = gain + v0 * load(word_topic, w0 + k) + v1 * load(word_topic, w1 + k)
                 gain = gain + v2 * load(word_topic, w2 + k) + v3 * load(word_topic, w3 + k)
@@ -117,7 +123,7 @@ def update_words(
         scales: (width,), 1 / n(z).
         gains: (width,), zeros to work in, left as zeros.
     """
-    width = len(scales)
+    width, final = len(scales), len(docs) - 1
     zero, floor = splat(np.float32(0)), splat(FLOOR)
     for w in range(len(starts) - 1):
         row, last = w * width, np.intp(starts[w + 1]) - 1
@@ -126,7 +132,10 @@ def update_words(
             d0, d1 = docs[e0] * width, docs[e1] * width
             v0 = splat(ratios[positions[e0]])
             v1 = splat(ratios[positions[e1]] * np.float32(e1 - e0))
+            a0, a1 = docs[min(e1 + 3, final)] * width, docs[min(e1 + 4, final)] * width
             for k in range(0, width, LANES):
+                prefetch(doc_topic, a0 + k)
+                prefetch(doc_topic, a1 + k)
                 gain = load(gains, k) + v0 * load(doc_topic, d0 + k) + v1 * load(doc_topic, d1 + k)
                 if e1 == last:  # most words have one or two entries, and need only this loop
                     gain = gain * load(scales, k)

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fasttopic.kernels.em import FLOOR, TINY
-from fasttopic.kernels.jit import kernel, summing_kernel
+from fasttopic.kernels.em import FLOOR, TINY, Entries
+from fasttopic.kernels.jit import kernel
 
 #: A pair whose responsibility P(z|d,w) falls below this is dropped for good.
-THRESHOLD = np.float32(1e-8)
+THRESHOLD = np.float32(1e-6)
 
 
 class Pairs(NamedTuple):
@@ -27,94 +27,105 @@ class Pairs(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """The cells of both factors that live pairs use, and the sums that their M-step needs."""
+    """The cells of one factor that live pairs use. Each array is (cells,) float32."""
 
-    doc_values: np.ndarray  # (document cells,) n(d,z)
-    doc_sums: np.ndarray  # (document cells,) zeros between iterations
-    word_values: np.ndarray  # (word cells,) P(w|z)
-    word_sums: np.ndarray  # (blocks, word cells) zeros between iterations
-    word_topics: np.ndarray  # (word cells,) uint32
-    totals: np.ndarray  # (topics,) float64, to work in
+    values: np.ndarray  # n(d,z) or P(w|z), as the E-step reads them
+    sums: np.ndarray  # n(d,z) or n(w,z), as the E-step finds them
+    settled: np.ndarray  # the part of the sums that entries with one topic left always give
+
+
+class Topics(NamedTuple):
+    """What the M-step needs to turn n(w,z) into P(w|z)."""
+
+    of_cells: np.ndarray  # (word cells,) uint32
+    outside: np.ndarray  # (width,) float64: the tokens in cells that no pair uses any more
+    scales: np.ndarray  # (width,) float64: 1 / n(z) at the last M-step
 
 
 @kernel
 def collect_pairs(
-    starts: np.ndarray,
-    words: np.ndarray,
+    matrix: Entries,
+    ratios: np.ndarray,
     doc_topic: np.ndarray,
     word_topic: np.ndarray,
-    first_doc: int,
-    end_doc: int,
+    block: tuple[int, int],
     pairs: Pairs,
     n_pairs: int,
     candidates: np.ndarray,
 ) -> int:
-    """Append some documents' live pairs after the first `n_pairs`, and return the new number.
+    """Append a block of documents' live pairs to the first `n_pairs`, and return the new number.
 
     Cells are flat positions in the dense factors. Only topics that are alive in a document are
-    tried for its entries; `candidates` is (width,) uint32 to list them in. Returns -1 if `pairs`
-    has too little room.
+    tried for its entries; `candidates` is (width,) uint32 to list them in. Every candidate is
+    written, and kept by moving on, so nothing branches. Returns -1 if `pairs` has too little room.
     """
-    entries, doc_cells, word_cells, products = pairs
+    starts, words, counts, _, _, _ = matrix
+    entries, doc_cells, word_cells, _ = pairs
     width = len(candidates)
-    end = np.uintp(n_pairs)
-    for d in range(first_doc, end_doc):
+    for d in range(block[0], block[1]):
         n_candidates = 0
         for k in range(width):
-            candidates[n_candidates] = k
+            candidates[np.uintp(n_candidates)] = k
             n_candidates += doc_topic[d, k] > THRESHOLD
         for e in range(starts[d], starts[d + 1]):
-            if end + n_candidates > len(entries):
+            if n_pairs + n_candidates > len(entries):
                 return -1
-            w, total = words[e], TINY
+            w, least = words[e], THRESHOLD * counts[e] / ratios[e]
             for i in range(n_candidates):
-                products[i] = product = doc_topic[d, candidates[i]] * word_topic[w, candidates[i]]
-                total += product
-            for i in range(n_candidates):
-                entries[end] = e
-                doc_cells[end] = d * width + candidates[i]
-                word_cells[end] = w * width + candidates[i]
-                end += np.uintp(products[i] > THRESHOLD * total)
-    return np.intp(end)  # type: ignore[return-value]
+                k, p = candidates[i], np.uintp(n_pairs)
+                entries[p], doc_cells[p], word_cells[p] = e, d * width + k, w * width + k
+                n_pairs += doc_topic[d, k] * word_topic[w, k] > least
+    return n_pairs
 
 
 @kernel
-def drop_pairs(
-    pairs: Pairs, counts: np.ndarray, ratios: np.ndarray, first: int, end: int, n_kept: int
+def pack_cells(
+    cells: np.ndarray, values: np.ndarray, packed: np.ndarray, sources: np.ndarray, n_packed: int
 ) -> int:
-    """Move the pairs from `first` to `end` that are still alive up behind the first `n_kept`."""
-    entries, doc_cells, word_cells, products = pairs
-    for p in range(first, end):
-        e = entries[p]
-        entries[n_kept], doc_cells[n_kept], word_cells[n_kept] = e, doc_cells[p], word_cells[p]
-        n_kept += products[p] * ratios[e] > THRESHOLD * counts[e]
-    return n_kept
+    """Move the values that `cells` point to behind the first `n_packed`; return the new number.
 
-
-@kernel
-def renumber(cells: np.ndarray, numbers: np.ndarray, old_cells: np.ndarray, n_used: int) -> int:
-    """Number `cells` afresh, in place, in order of first use; return how many are in use.
-
-    `numbers` maps an old cell to its new number plus one, and starts as zeros. `old_cells` maps
-    back, and needs room for one more than the result.
+    `cells` is rewritten to point into `packed`, and `sources` records where each value was. Both
+    outputs need room for one more than the result. Values are float32 seen as int32, so none is
+    negative, and a moved one is replaced by the complement of its new place: a table of places as
+    large as a dense factor would cost more than all the rest.
     """
     for p in range(len(cells)):
-        old = old_cells[n_used] = cells[p]
-        known = np.intp(numbers[old])
-        n_used += known == 0
-        number = known + (known == 0) * n_used
-        numbers[old], cells[p] = number, number - 1
-    return n_used
+        cell, free = cells[p], np.uintp(n_packed)
+        packed[free] = value = values[cell]
+        sources[free] = cell
+        is_new = value >= 0
+        place = ~value + is_new * (n_packed - ~value)
+        cells[p], values[cell] = place, ~place
+        n_packed += is_new
+    return n_packed
 
 
-@summing_kernel
-def expect(pairs: Pairs, cells: Cells, counts: np.ndarray, ratios: np.ndarray, block: int) -> None:
-    """The E-step for the pairs of some whole documents: overwrite their `ratios`, add to the sums.
+@kernel
+def maximize(docs: Cells, words: Cells, topics: Topics) -> None:
+    """The M-step: turn the sums into values, and start the sums again from their settled part."""
+    of_cells, outside, scales = topics
+    values, sums, settled = docs
+    for c in range(len(values)):
+        values[c] = sums[c] + FLOOR
+        sums[c] = settled[c]
+    values, sums, settled = words
+    for k in range(len(scales)):
+        scales[k] = outside[k] + TINY
+    for c in range(len(values)):
+        scales[of_cells[c]] += sums[c]
+    for k in range(len(scales)):
+        scales[k] = 1 / scales[k]
+    for c in range(len(values)):
+        values[c] = sums[c] * scales[of_cells[c]] + FLOOR
+        sums[c] = settled[c]
 
-    Documents share words, so each block of documents adds to a row of `word_sums` of its own.
-    """
+
+@kernel
+def expect(pairs: Pairs, docs: Cells, words: Cells, counts: np.ndarray, ratios: np.ndarray) -> None:
+    """The E-step for the pairs of whole entries: overwrite their ratios and add to the sums."""
     entries, doc_cells, word_cells, products = pairs
-    doc_values, doc_sums, word_values, word_sums, _, _ = cells
+    doc_values, doc_sums, _ = docs
+    word_values, word_sums, _ = words
     if len(entries) == 0:
         return
     first, end = np.uintp(entries[0]), np.uintp(entries[-1] + 1)
@@ -128,36 +139,20 @@ def expect(pairs: Pairs, cells: Cells, counts: np.ndarray, ratios: np.ndarray, b
     for p in range(len(entries)):
         tokens = products[p] * ratios[entries[p]]
         doc_sums[doc_cells[p]] += tokens
-        word_sums[block, word_cells[p]] += tokens
+        word_sums[word_cells[p]] += tokens
 
 
-@summing_kernel
-def maximize(cells: Cells) -> None:
-    """The M-step: turn the sums into the new values, and clear them."""
-    doc_values, doc_sums, word_values, word_sums, word_topics, totals = cells
-    for c in range(len(doc_values)):
-        doc_values[c] = doc_sums[c] + FLOOR
-        doc_sums[c] = 0
-    for block in range(1, len(word_sums)):
-        for c in range(len(word_values)):
-            word_sums[0, c] += word_sums[block, c]
-            word_sums[block, c] = 0
-    for k in range(len(totals)):
-        totals[k] = TINY
-    for c in range(len(word_values)):
-        totals[word_topics[c]] += word_sums[0, c]
-    for k in range(len(totals)):
-        totals[k] = 1 / totals[k]
-    for c in range(len(word_values)):
-        word_values[c] = word_sums[0, c] * totals[word_topics[c]] + FLOOR
-        word_sums[0, c] = 0
-
-
-@summing_kernel
+@kernel
 def iterate(
-    pairs: Pairs, cells: Cells, counts: np.ndarray, ratios: np.ndarray, n_iter: int
+    pairs: Pairs,
+    docs: Cells,
+    words: Cells,
+    topics: Topics,
+    counts: np.ndarray,
+    ratios: np.ndarray,
+    n_iter: int,
 ) -> None:
-    """Run whole iterations of a problem that is one block."""
+    """Run whole iterations of a small problem, whose steps are too short to call from Python."""
     for _ in range(n_iter):
-        expect(pairs, cells, counts, ratios, np.intp(0))  # type: ignore[arg-type]
-        maximize(cells)
+        maximize(docs, words, topics)
+        expect(pairs, docs, words, counts, ratios)

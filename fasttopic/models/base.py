@@ -5,17 +5,27 @@ import math
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from fasttopic.errors import InputError, check_choice, check_integer
-from fasttopic.models.checks import check_counts, check_memory, check_seed, check_topics
+from fasttopic.models.checks import (
+    check_counts,
+    check_memory,
+    check_not_empty,
+    check_seed,
+    check_topics,
+)
 from fasttopic.parallel import Progress
 
 if TYPE_CHECKING:
     from fasttopic.text.vocabulary import Vocabulary
+
+#: What names the columns: a `Vocabulary`, the words in order, or None for the model's own.
+Words: TypeAlias = "Vocabulary | Sequence[str] | np.ndarray | None"
+_VOCABULARY_RULE = "vocabulary must be a Vocabulary, or a list of the words in column order"
 
 
 class CountModel(ABC):
@@ -37,7 +47,7 @@ class CountModel(ABC):
 
     components_: np.ndarray
     doc_topic_: np.ndarray
-    vocabulary_: "Vocabulary | None"
+    vocabulary_: Any
 
     _whole_counts: ClassVar[bool] = False
 
@@ -70,17 +80,12 @@ class CountModel(ABC):
     def fit(self, X: Any, y: object = None, *, progress: Progress | None = None) -> Self:
         """Fit to a documents-by-words matrix: SciPy sparse, NumPy or nested lists."""
         n_topics, seed = check_topics(self.n_topics), check_seed(self.random_state)
-        counts = check_counts(X, whole=self._whole_counts)
-        if counts.nnz == 0:
-            raise InputError("counts must hold at least one word, but every entry is 0")
+        counts = self._check_training_counts(X)
         check_memory(
             16 * n_topics * sum(counts.shape), f"n_topics={n_topics:,} on {counts.shape} counts"
         )
         self._fit(counts, n_topics, seed, progress)
-        self.doc_lengths_: np.ndarray = counts.sum(axis=1)
-        self.word_counts_: np.ndarray = counts.sum(axis=0)
-        self.seed_ = seed
-        self.vocabulary_ = None
+        self._describe_fit(counts, seed)
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -91,9 +96,7 @@ class CountModel(ABC):
         """Fit, then transform, so that a pipeline treats training and new documents alike."""
         return self.fit(X).transform(X)
 
-    def top_words(
-        self, vocabulary: "Vocabulary | Sequence[str] | None" = None, n_words: int = 10
-    ) -> list[list[str]]:
+    def top_words(self, vocabulary: Words = None, n_words: int = 10) -> list[list[str]]:
         """Return each topic's heaviest words. `vocabulary` names the columns."""
         words = self._column_names(vocabulary)
         return [[words[column] for column in topic] for topic in self._top_columns(n_words)]
@@ -104,7 +107,7 @@ class CountModel(ABC):
 
         return coherence(self._check_new_counts(X), self._top_columns(n_words), measure)
 
-    def save(self, path: str | os.PathLike[str], vocabulary: "Vocabulary | None" = None) -> None:
+    def save(self, path: str | os.PathLike[str], vocabulary: Words = None) -> None:
         """Write the fitted model, and `vocabulary` if given, to one file for `load_model`."""
         from fasttopic.models.storage import save_model
 
@@ -151,6 +154,16 @@ class CountModel(ABC):
             input_tags=InputTags(sparse=True, positive_only=True),
         )
 
+    def _check_training_counts(self, X: Any) -> sparse.csr_array:
+        counts = check_counts(X, whole=self._whole_counts)
+        check_not_empty(counts)
+        return counts
+
+    def _describe_fit(self, counts: sparse.csr_array, seed: int) -> None:
+        self.doc_lengths_: np.ndarray = counts.sum(axis=1)
+        self.word_counts_: np.ndarray = counts.sum(axis=0)
+        self.seed_, self.vocabulary_ = seed, None
+
     def _check_fitted(self) -> None:
         if not hasattr(self, "components_"):
             raise InputError(f"this {type(self).__name__} is not fitted yet: call fit first")
@@ -160,21 +173,24 @@ class CountModel(ABC):
         return check_counts(X, whole=self._whole_counts, n_words=self.n_features_in_)
 
     def _check_vocabulary(self, vocabulary: Any) -> Any:
-        """Return `vocabulary`, or else the model's own, if it has a word for each column."""
+        """Return a `Vocabulary` or list with a word for each column; for None, the model's own."""
         self._check_fitted()
         if vocabulary is None:
             return self.vocabulary_
-        if (n_words := len(getattr(vocabulary, "words", vocabulary))) != self.n_features_in_:
+        words = getattr(vocabulary, "words", vocabulary)
+        if not isinstance(words, list | tuple | np.ndarray):  # a dict's order is not the columns'
+            raise InputError(f"{_VOCABULARY_RULE}, not {type(vocabulary).__name__}")
+        if len(words) != self.n_features_in_:
             raise InputError(
-                f"vocabulary must have the model's {self.n_features_in_:,} words, not {n_words:,}"
+                f"vocabulary must have the model's {self.n_features_in_:,} words, "
+                f"not {len(words):,}"
             )
-        return vocabulary
+        return [str(word) for word in words] if words is vocabulary else vocabulary
 
-    def _column_names(self, vocabulary: Any) -> list[str]:
-        vocabulary = self._check_vocabulary(vocabulary)
-        if vocabulary is None or isinstance(vocabulary, dict):
-            raise InputError("vocabulary must be a Vocabulary, or the words in column order")
-        return [str(word) for word in getattr(vocabulary, "words", vocabulary)]
+    def _column_names(self, vocabulary: Words) -> list[str]:
+        if (checked := self._check_vocabulary(vocabulary)) is None:
+            raise InputError(f"{_VOCABULARY_RULE}: this model has none of its own")
+        return list(getattr(checked, "words", checked))
 
     def _top_columns(self, n_words: int) -> np.ndarray:
         n_words = check_integer("n_words", n_words)
@@ -194,7 +210,7 @@ class TopicModel(CountModel):
 
         return completion_likelihood(self._check_new_counts(X), self.components_, self._transform)
 
-    def to_pyldavis(self, vocabulary: "Vocabulary | Sequence[str] | None" = None) -> dict[str, Any]:
+    def to_pyldavis(self, vocabulary: Words = None) -> dict[str, Any]:
         """Return the keyword arguments of `pyLDAvis.prepare`."""
         return {
             "vocab": self._column_names(vocabulary),

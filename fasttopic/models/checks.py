@@ -11,6 +11,7 @@ from fasttopic.errors import InputError, check_integer
 
 MAX_TOPICS = 2**15 - 1
 MAX_INDEX = 2**31 - 1  # kernels index rows, columns and entries with 32 bits
+MAX_SEED = 2**64 - 1
 MAX_COUNT = 1e12  # sums and quotients of counts then stay well inside float32's range
 
 
@@ -46,12 +47,18 @@ def check_counts(X: Any, *, whole: bool = False, n_words: int | None = None) -> 
             f"its shape is {matrix.shape}"
         )
     counts = _as_csr(matrix)
-    _check_values(counts.data, whole)
+    _check_values(counts.data, whole and matrix.dtype.kind == "f")
     if not (counts.has_canonical_format and counts.data.all()):
         counts = counts.copy()
         counts.sum_duplicates()
         counts.eliminate_zeros()
     return counts
+
+
+def check_not_empty(counts: sparse.csr_array) -> None:
+    """Refuse counts that there is nothing to learn from, or to score."""
+    if counts.nnz == 0:
+        raise InputError("counts must hold at least one word, but every entry is 0")
 
 
 def check_topics(n_topics: object) -> int:
@@ -75,7 +82,7 @@ def check_seed(random_state: object) -> int:
     """Return the seed that `random_state` stands for. None stands for a new one each time."""
     if random_state is None:
         return secrets.randbits(63)
-    return check_integer("random_state", random_state, 0, 2**64 - 1)
+    return check_integer("random_state", random_state, 0, MAX_SEED)
 
 
 def _as_array(X: Any) -> np.ndarray:

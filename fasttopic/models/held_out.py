@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from fasttopic.errors import InputError
+from fasttopic.models.checks import check_not_empty
 
 #: The share of each prediction that is spread evenly over the words, so that none is impossible.
 SMOOTHING = 1e-3
@@ -22,8 +22,7 @@ def completion_likelihood(
     Each half of a document is predicted from the topics that `transform` finds in the other half,
     so every token is scored once and none helps to predict itself.
     """
-    if counts.nnz == 0:
-        raise InputError("counts must hold at least one word, but every entry is 0")
+    check_not_empty(counts)
     first, second = split_tokens(counts)
     word_topic = np.ascontiguousarray(components.T)
     total = _log_likelihood(first, transform(second), word_topic)

@@ -1,18 +1,22 @@
 """Latent semantic indexing (Deerwester et al. 1990): a truncated singular value decomposition."""
 
+import threading
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from fasttopic.errors import InputError
 from fasttopic.models.base import CountModel
+from fasttopic.models.checks import check_not_empty
 from fasttopic.parallel import Progress
 
 #: Up to this many times the topics, a side is short enough to decompose its whole Gram matrix.
-_DIRECT_RATIO = 8
+_DIRECT_RATIO = 6
+_DIRECT_SIZES = 200, 2000  # always worth it; too long to wait for without Ctrl-C
 #: Squaring the matrix leaves singular values below this share of the largest as rounding noise.
 _NOISE = 1e-6
+#: The limit on BLAS threads is one for the whole process, so fits take turns to set and restore it.
+_BLAS_LIMIT = threading.Lock()
 
 
 class LSI(CountModel):
@@ -37,8 +41,7 @@ class LSI(CountModel):
     def score(self, X: Any, y: object = None) -> float:
         """Return the share of the squared counts that the topics keep, from 0 to 1."""
         counts = self._check_new_counts(X)
-        if counts.nnz == 0:
-            raise InputError("counts must hold at least one word, but every entry is 0")
+        check_not_empty(counts)
         return float(np.square(self._transform(counts)).sum() / np.square(counts.data).sum())
 
     def _fit(
@@ -66,16 +69,39 @@ class LSI(CountModel):
 def _largest_eigenpairs(wide: sparse.csr_array, n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """The `n` largest eigenvalues of `wide @ wide.T`, falling, and their vectors as columns."""
     from scipy.linalg import eigh
-    from scipy.sparse.linalg import aslinearoperator, eigsh
     from threadpoolctl import threadpool_limits
 
-    size = wide.shape[0]
-    with threadpool_limits(1, "blas"):  # BLAS rounds differently for each number of threads
-        if size <= max(_DIRECT_RATIO * n, 200):
-            values, vectors = eigh((wide @ wide.T).toarray(), driver="evd")
-        else:
-            gram = aslinearoperator(wide) @ aslinearoperator(wide.T)
-            start = np.random.default_rng(seed).standard_normal(size)
-            values, vectors = eigsh(gram, n, v0=start)
+    with _BLAS_LIMIT, threadpool_limits(1, "blas"):  # rounding depends on the number of threads
+        if wide.shape[0] <= max(2 * n, np.clip(_DIRECT_RATIO * n, *_DIRECT_SIZES)):
+            return _largest(*eigh((wide @ wide.T).toarray(), driver="evd"), n)
+        return _lanczos(wide, n, np.random.default_rng(seed))
+
+
+def _lanczos(
+    wide: sparse.csr_array, n: int, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """ARPACK can miss copies of a repeated eigenvalue, so search what it leaves until none is."""
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    size, tall = wide.shape[0], wide.T
+    values, vectors = np.empty(0), np.empty((size, 0))
+
+    def search(n_wanted: int, shift: float, tol: float = 0) -> tuple[np.ndarray, np.ndarray]:
+        def rest(x: np.ndarray) -> np.ndarray:
+            return wide @ (tall @ x) - vectors @ (values * (x @ vectors)) + shift * x
+
+        operator = LinearOperator((size, size), rest, dtype=float)
+        found, found_vectors = eigsh(operator, n_wanted, which="LA", tol=tol, rng=rng)
+        return found - shift, found_vectors
+
+    values, vectors = _largest(*search(n, 0), n)
+    # The shift keeps the operator from vanishing when the counts have no rank left.
+    while search(1, values[0], _NOISE)[0][0] > values[-1] + _NOISE**2 * values[0]:
+        more, more_vectors = search(n, values[0])
+        values, vectors = _largest(np.append(values, more), np.hstack([vectors, more_vectors]), n)
+    return values, vectors
+
+
+def _largest(values: np.ndarray, vectors: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
     order = np.argsort(-values, kind="stable")[:n]
     return values[order], vectors[:, order]

@@ -8,15 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from fasttopic.errors import InputError, check_integer, check_number
+from fasttopic.errors import InputError, check_choice, check_integer, check_number
 from fasttopic.models.base import TopicModel
 from fasttopic.models.checks import check_memory, check_seed, check_topics
 from fasttopic.models.plsa_dense import (
+    STARTS,
     DenseEM,
     ForEach,
     Problem,
     fold_in,
     padded_zeros,
+    slabs,
     to_probabilities,
 )
 from fasttopic.models.plsa_pruned import PrunedEM, prune
@@ -27,7 +29,7 @@ MAX_RESTARTS = 10_000
 STRETCH = 5
 #: Pruning has a fixed cost, which a fit does not win back before this many iterations × topics.
 _WORK_BEFORE_PRUNING = 1500
-_WORDS_AT_ONCE = 512  # a transposed slab stays in the cache
+_PRUNING_GAP = 2  # pairs die ever more slowly, so each pruning comes this many times later
 
 
 class PLSA(TopicModel):
@@ -35,6 +37,8 @@ class PLSA(TopicModel):
 
     Args:
         n_topics: K.
+        init: "documents" starts each topic from a random document, which converges sooner and to a
+            higher likelihood; "random" starts from uniform noise.
         max_iter: The most EM iterations that a restart runs.
         tol: Stop when an iteration adds less than this to the log-likelihood per token.
             0 runs all of `max_iter`.
@@ -57,6 +61,7 @@ class PLSA(TopicModel):
         self,
         n_topics: int = 10,
         *,
+        init: str = "documents",
         max_iter: int = 200,
         tol: float = 1e-5,
         n_restarts: int = 1,
@@ -65,6 +70,7 @@ class PLSA(TopicModel):
         random_state: int | None = 0,
     ) -> None:
         self.n_topics = n_topics
+        self.init = init
         self.max_iter = max_iter
         self.tol = tol
         self.n_restarts = n_restarts
@@ -79,6 +85,7 @@ class PLSA(TopicModel):
         fits = fit_restarts(
             counts,
             n_topics,
+            init=self.init,
             n_restarts=self.n_restarts,
             max_iter=self.max_iter,
             tol=self.tol,
@@ -88,8 +95,7 @@ class PLSA(TopicModel):
         )
         best = max(fits, key=lambda fit: fit.likelihoods[-1])
         components = np.empty(best.word_topic.shape[::-1], np.float32)
-        for first in range(0, len(best.word_topic), _WORDS_AT_ONCE):
-            slab = slice(first, first + _WORDS_AT_ONCE)
+        for slab in slabs(len(best.word_topic)):
             components[:, slab] = best.word_topic[slab].T
         self.components_, self.doc_topic_ = to_probabilities(components), best.doc_topic
         self.likelihood_trace_, self.n_iter_ = np.array(best.likelihoods), best.n_iter
@@ -99,8 +105,7 @@ class PLSA(TopicModel):
         # Only the words in use are laid out for the kernel, so one short text is cheap.
         in_use = np.flatnonzero(np.bincount(counts.indices))
         word_topic = padded_zeros(len(in_use), n_topics)
-        for first in range(0, len(in_use), _WORDS_AT_ONCE):
-            slab = slice(first, first + _WORDS_AT_ONCE)
+        for slab in slabs(len(in_use)):
             word_topic[slab, :n_topics] = self.components_[:, in_use[slab]].T
         return fold_in(counts[:, in_use], word_topic, n_topics, n_iter, self.n_jobs)
 
@@ -137,6 +142,7 @@ def fit_restarts(
     *,
     n_restarts: int,
     max_iter: int,
+    init: str = "documents",
     tol: float = 0,
     random_state: int | None = 0,
     n_jobs: int | None = 1,
@@ -150,6 +156,7 @@ def fit_restarts(
     n_topics, seed = check_topics(n_topics), check_seed(random_state)
     n_restarts = check_integer("n_restarts", n_restarts, 1, MAX_RESTARTS)
     max_iter, tol = check_integer("max_iter", max_iter), check_number("tol", tol)
+    check_choice("init", init, STARTS)
     check_memory(
         4 * n_topics * (n_restarts + 2) * sum(counts.shape),
         f"n_topics={n_topics:,} with n_restarts={n_restarts:,} on {counts.shape} counts",
@@ -160,29 +167,35 @@ def fit_restarts(
     within, across = (n_threads, 1) if len(problem.doc_blocks) > 1 else (1, n_threads)
     with _block_threads(within) as for_each:
         restarts = [
-            _fit_once(problem, (seed, n_topics, restart), max_iter, tol, for_each)
+            _fit_once(problem, init, (seed, n_topics, restart), max_iter, tol, for_each)
             for restart in range(n_restarts)
         ]
         return run_side_by_side(restarts, across, total=n_restarts * max_iter, progress=progress)
 
 
 def _fit_once(
-    problem: Problem, stream: tuple[int, ...], max_iter: int, tol: float, for_each: ForEach
+    problem: Problem,
+    init: str,
+    stream: tuple[int, ...],
+    max_iter: int,
+    tol: float,
+    for_each: ForEach,
 ) -> Stretches[Fit]:
-    state: DenseEM | PrunedEM = DenseEM(problem, np.random.default_rng(stream))
+    state: DenseEM | PrunedEM = DenseEM(problem, init, np.random.default_rng(stream))
     likelihoods: list[float] = []
     n_iter, next_pruning = 0, _WORK_BEFORE_PRUNING / problem.width
     while n_iter < max_iter:
         if n_iter >= max(next_pruning, STRETCH):
-            if isinstance(state, DenseEM):
-                state = prune(state) or state
-            else:
+            if isinstance(state, PrunedEM):
                 state.prune()
-                next_pruning = 1.3 * n_iter  # pairs die ever more slowly
+            else:
+                state = prune(state) or state
+            if isinstance(state, PrunedEM):
+                next_pruning = _PRUNING_GAP * n_iter
         stretch = min(STRETCH, max_iter - n_iter)
         state.iterate(stretch, for_each)
         n_iter += stretch
-        likelihoods.append(problem.likelihood(state.ratios))
+        likelihoods.append(state.likelihood())
         if tol and len(likelihoods) > 1 and likelihoods[-1] - likelihoods[-2] < tol * stretch:
             yield max_iter - n_iter + stretch
             break

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse
 
 from fasttopic.kernels import em
@@ -16,6 +17,8 @@ ForEach = Callable[[Callable[[Any], None], Sequence[Any]], None]
 
 _BLOCK_WORK = 2**22  # entries times topics: about a millisecond
 _MAX_BLOCKS = 256
+_NOISE_WINDOWS = 2**13
+_SLAB_ROWS = 512
 
 
 class Problem:
@@ -39,24 +42,30 @@ class Problem:
         self.doc_blocks = split_rows(counts.indptr, self.width)
         self.word_blocks = split_rows(by_word.indptr, self.width)
 
-        self.n_tokens = weights.sum()
-        self.doc_shares = _row_shares(counts.indptr, weights)
+        self.n_tokens = float(weights.sum())
         self.word_shares = np.bincount(counts.indices, weights, self.n_words) / self.n_tokens
-        self.filled_docs = np.flatnonzero(np.diff(counts.indptr))
-        self._best_likelihood = (weights * np.log(self.doc_shares)).sum()
+        self.doc_lengths = _row_sums(counts.indptr, weights)
+        self._length_term = sum_logs(self.doc_lengths, self.doc_lengths)
 
-    def likelihood(self, ratios: np.ndarray) -> float:
-        """The mean of log P(w|d) over tokens. A ratio is the observed P(w|d) over the model's."""
-        shortfall = (self.entries.counts * np.log(ratios)).sum(dtype=np.float64)
-        return float((self._best_likelihood - shortfall) / self.n_tokens)
+    def likelihood(self, ratios: np.ndarray, entries: Any = slice(None), rest: float = 0) -> float:
+        """The mean of log P(w|d) over tokens, from the ratios of an E-step.
+
+        If only some `entries` have ratios, `rest` is the others' sum of n(d,w) log(n(d) P(w|d)).
+        """
+        counts = self.entries.counts[entries]
+        total = sum_logs(counts, counts / ratios[entries]) + rest
+        return (total - self._length_term) / self.n_tokens
 
 
 class DenseEM:
     """One restart's factors, padded as the kernels want them."""
 
-    def __init__(self, problem: Problem, rng: np.random.Generator) -> None:
+    def __init__(self, problem: Problem, init: str, rng: np.random.Generator) -> None:
         self.problem = problem
-        self.doc_topic, self.word_topic = _starting_point(problem, rng)
+        self.word_topic = STARTS[init](problem, rng)
+        self.doc_topic = _noise(problem.n_docs, problem.n_topics, rng)
+        scales = problem.doc_lengths / np.einsum("dk->d", self.doc_topic)
+        self.doc_topic *= scales.astype(np.float32)[:, None]
         self.ratios = np.empty_like(problem.entries.counts)
         self._spare = aligned_zeros(self.doc_topic.shape, np.float32)
         self._totals = aligned_zeros((len(problem.doc_blocks), problem.width), np.float32)
@@ -77,6 +86,9 @@ class DenseEM:
             )
             for_each(self._update_words, problem.word_blocks)
             self.doc_topic, self._spare = self._spare, self.doc_topic
+
+    def likelihood(self) -> float:
+        return self.problem.likelihood(self.ratios)
 
     def factors(self) -> tuple[np.ndarray, np.ndarray]:
         """Return n(d,z) and P(w|z)."""
@@ -106,7 +118,8 @@ def fold_in(
     """Return P(z|d) for new rows: EM from equal shares, with the padded `word_topic` held fixed."""
     floors = _floors(n_topics)
     starts, words = _unsigned(counts.indptr, counts.indices)
-    shares = _row_shares(counts.indptr, counts.data).astype(np.float32)
+    lengths = np.repeat(_row_sums(counts.indptr, counts.data), np.diff(counts.indptr))
+    shares = (counts.data / lengths).astype(np.float32)
     ratios = np.empty_like(shares)
 
     def fold_block(first: int, end: int) -> Stretches[np.ndarray]:
@@ -138,6 +151,16 @@ def to_probabilities(rows: np.ndarray) -> np.ndarray:
     return rows
 
 
+def sum_logs(weights: np.ndarray, values: np.ndarray) -> float:
+    """The sum of weights × log(values), in float64. A value of 0 must have weight 0."""
+    return float((weights * np.log(values + em.TINY)).sum(dtype=np.float64))
+
+
+def slabs(n_rows: int) -> list[slice]:
+    """Slices to copy a factor by, so that transposes and temporaries stay in the cache."""
+    return [slice(first, first + _SLAB_ROWS) for first in range(0, n_rows, _SLAB_ROWS)]
+
+
 def split_rows(starts: np.ndarray, work_per_entry: float) -> list[tuple[int, int]]:
     """Cut CSR rows into ranges of about equal work, whose number depends on the problem alone."""
     n_rows, n_blocks = len(starts) - 1, 1
@@ -150,25 +173,42 @@ def split_rows(starts: np.ndarray, work_per_entry: float) -> list[tuple[int, int
     return list(pairwise(np.unique(cuts).tolist()))
 
 
-def _starting_point(problem: Problem, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Start each topic as an even mix of one random document and the whole corpus.
+def _start_from_documents(problem: Problem, rng: np.random.Generator) -> np.ndarray:
+    """P(w|z) with each topic an even mix of one random document and the whole corpus.
 
-    From noise, EM spends its first iterations breaking symmetry and ends in a worse optimum.
+    From noise, EM spends its first iterations breaking symmetry, and ends in a worse optimum.
     """
     n_topics, entries = problem.n_topics, problem.entries
-    seeds = np.resize(rng.permutation(problem.filled_docs), n_topics)
+    seeds = np.resize(rng.permutation(np.flatnonzero(problem.doc_lengths)), n_topics)
     first, end = entries.doc_starts[[seeds, seeds + 1]].astype(np.intp)
     topics = np.repeat(np.arange(n_topics), end - first)
     seed_entries = np.arange(len(topics)) + (end - np.cumsum(end - first))[topics]
+    shares = entries.counts[seed_entries] / problem.doc_lengths[seeds[topics]]
     word_topic = padded_zeros(problem.n_words, n_topics)
     word_topic[:] = (problem.word_shares / 2).astype(np.float32)[:, None]
-    word_topic[entries.words[seed_entries], topics] += problem.doc_shares[seed_entries] / 2
+    word_topic[entries.words[seed_entries], topics] += shares / 2
+    return word_topic
 
-    # A little noise parts topics with equal seeds. Windows on one short vector are random enough.
-    noise = 1 + rng.random(problem.n_docs + n_topics - 1, np.float32)
-    doc_topic = padded_zeros(problem.n_docs, n_topics)
-    doc_topic[:, :n_topics] = np.lib.stride_tricks.sliding_window_view(noise, n_topics)
-    return doc_topic, word_topic
+
+def _start_from_noise(problem: Problem, rng: np.random.Generator) -> np.ndarray:
+    """P(w|z) with uniform random weights on the words that occur."""
+    word_topic = _noise(problem.n_words, problem.n_topics, rng)
+    word_topic[problem.word_shares == 0] = 0
+    word_topic *= 1 / (np.einsum("wk->k", word_topic) + em.TINY)
+    return word_topic
+
+
+STARTS = {"documents": _start_from_documents, "random": _start_from_noise}
+
+
+def _noise(n_rows: int, n_topics: int, rng: np.random.Generator) -> np.ndarray:
+    """A factor of uniform noise. Its rows are random windows on one vector, which is cheaper."""
+    windows = sliding_window_view(1 - rng.random(_NOISE_WINDOWS + n_topics, np.float32), n_topics)
+    factor = padded_zeros(n_rows, n_topics)
+    chosen = rng.integers(len(windows), size=n_rows)
+    for rows in slabs(n_rows):
+        factor[rows, :n_topics] = windows[chosen[rows]]
+    return factor
 
 
 def _floors(n_topics: int) -> np.ndarray:
@@ -177,12 +217,10 @@ def _floors(n_topics: int) -> np.ndarray:
     return floors
 
 
-def _row_shares(starts: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Each entry's share of its row."""
-    sizes = np.diff(starts)
-    filled = sizes > 0
-    totals = np.add.reduceat(weights, starts[:-1][filled], dtype=np.float64)
-    return weights / np.repeat(totals, sizes[filled])
+def _row_sums(starts: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    sums, filled = np.zeros(len(starts) - 1), starts[1:] > starts[:-1]
+    sums[filled] = np.add.reduceat(weights, starts[:-1][filled], dtype=np.float64)
+    return sums
 
 
 def _unsigned(*indices: np.ndarray) -> list[np.ndarray]:
