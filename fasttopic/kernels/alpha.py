@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from fasttopic.kernels.jit import kernel
+from fasttopic.kernels.jit import inlined, kernel
 
 #: Priors stay in this range, where no weight that a sampler forms can underflow or overflow.
 MIN_PRIOR, MAX_PRIOR = 1e-6, 1e6
@@ -17,7 +17,7 @@ MIN_PRIOR, MAX_PRIOR = 1e-6, 1e6
 # An estimate stops short of MIN_PRIOR, so that a topic that has emptied can still come back.
 _MIN_ESTIMATE = 1e-4
 _ROUNDING = 1e-12
-_FIXED_POINT_STEPS = 5
+_EXACT_TERMS = 8
 
 
 @kernel
@@ -50,54 +50,46 @@ def match_moments(counts: np.ndarray, lengths: np.ndarray, alpha: np.ndarray) ->
         if n_terms > 0:
             total = math.exp(log_sum / n_terms)  # (25)
             for k in range(n_topics):
-                if alpha[k, chain] > 0:
-                    estimate = first[k, chain] / n_used * total  # (26)
-                    alpha[k, chain] = min(max(estimate, _MIN_ESTIMATE), MAX_PRIOR)
+                _revise(alpha, k, chain, first[k, chain] / n_used * total)  # (26)
 
 
 @kernel
 def step_fixed_point(counts: np.ndarray, lengths: np.ndarray, alpha: np.ndarray) -> None:
-    """A few steps of Minka's fixed-point iteration towards the most likely alpha.
+    """One step of Minka's fixed-point iteration towards the most likely alpha.
 
-    A step multiplies alpha_k by the ratio of sum_d [digamma(n_dk + alpha_k) - digamma(alpha_k)]
-    to the same sum over lengths and alpha's total. Each difference is sum_{i < n} 1 / (alpha + i),
-    so histograms of the counts replace both digamma and the passes over the documents.
+    It multiplies alpha_k by the ratio of sum_d [digamma(n_dk + alpha_k) - digamma(alpha_k)] to the
+    same sum over the documents' lengths and alpha's total.
     """
     n_documents, n_topics, n_chains = counts.shape
-    histogram_ends = np.zeros(n_topics + 2, np.int64)  # the lengths come last, as one more topic
+    gaps = np.zeros(alpha.shape)
+    for d in range(n_documents):
+        for k in range(n_topics):
+            for chain in range(n_chains):
+                if counts[d, k, chain] > 0:
+                    gaps[k, chain] += _digamma_gap(counts[d, k, chain], alpha[k, chain])
     for chain in range(n_chains):
-        for k in range(n_topics + 2):
-            histogram_ends[k] = 0
-        for d in range(n_documents):
-            histogram_ends[-1] = max(histogram_ends[-1], lengths[d])
-            for k in range(n_topics):
-                histogram_ends[k + 1] = max(histogram_ends[k + 1], counts[d, k, chain])
-        for k in range(n_topics + 1):
-            histogram_ends[k + 1] += histogram_ends[k] + 1
-        histograms = np.zeros(histogram_ends[-1], np.int32)
-        for d in range(n_documents):
-            histograms[histogram_ends[-2] + lengths[d]] += 1
-            for k in range(n_topics):
-                histograms[histogram_ends[k] + counts[d, k, chain]] += 1
-        for _ in range(_FIXED_POINT_STEPS):
-            total = 0.0
-            for k in range(n_topics):
-                total += alpha[k, chain]
-            divisor = _sum_digamma_gaps(histograms, histogram_ends[-2], histogram_ends[-1], total)
-            for k in range(n_topics):
-                prior = np.float64(alpha[k, chain])
-                if prior > 0:
-                    gaps = _sum_digamma_gaps(
-                        histograms, histogram_ends[k], histogram_ends[k + 1], prior
-                    )
-                    alpha[k, chain] = min(max(prior * gaps / divisor, _MIN_ESTIMATE), MAX_PRIOR)
+        total, divisor = 0.0, 0.0
+        for k in range(n_topics):
+            total += alpha[k, chain]
+        for length in lengths:
+            divisor += _digamma_gap(length, total)
+        for k in range(n_topics):
+            _revise(alpha, k, chain, alpha[k, chain] * gaps[k, chain] / divisor)
 
 
-@kernel
-def _sum_digamma_gaps(histograms: np.ndarray, start: int, end: int, prior: float) -> float:
-    """Sum digamma(n + prior) - digamma(prior) over histograms[start + n] documents for each n."""
-    total, n_at_least = 0.0, 0
-    for n in range(end - start - 1, 0, -1):
-        n_at_least += histograms[start + n]
-        total += n_at_least / (prior + (n - 1))
-    return total
+@inlined
+def _digamma_gap(n: int, prior: float) -> float:
+    """digamma(n + prior) - digamma(prior): a few terms exactly, then an asymptotic series."""
+    gap = 0.0
+    for i in range(min(n, _EXACT_TERMS)):
+        gap += 1 / (np.float64(prior) + i)
+    if n > _EXACT_TERMS:
+        low, high = 1 / (np.float64(prior) + _EXACT_TERMS), 1 / (np.float64(prior) + n)
+        gap += math.log(low / high) + (low - high) / 2 + (low * low - high * high) / 12
+    return gap
+
+
+@inlined
+def _revise(alpha: np.ndarray, k: int, chain: int, estimate: float) -> None:
+    if alpha[k, chain] > 0:
+        alpha[k, chain] = min(max(estimate, _MIN_ESTIMATE), MAX_PRIOR)

@@ -7,23 +7,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fasttopic.kernels.draws import draw_in_lanes, next_uniforms
 from fasttopic.kernels.jit import inlined, kernel
-from fasttopic.kernels.streams import next_uniforms
 from fasttopic.kernels.vectors import (
     LANES,
+    ONE_HOT,
+    add_to,
     first_true,
     lane,
     load,
-    multiply_add,
-    prefetch,
     running_sums,
     splat,
     store,
     to_floats,
 )
-
-STRIDE = 2 * LANES  # a cache line of counts
-_ONE_HOT = np.eye(LANES, dtype=np.int32)
 
 
 class Chain(NamedTuple):
@@ -48,35 +45,16 @@ def _draw(
 ) -> tuple[int, np.float32]:
     """Draw k with weight (counts[row + k] + alpha[k]) factors[k]; return it and the total weight.
 
-    Weights are summed down the lanes. One uniform picks a lane while another picks a topic within
-    every lane, so neither waits for the other. Rows are flat positions; `sums` is scratch.
+    One uniform picks a lane while another picks a topic within every lane, so neither waits for
+    the other. The arguments are those of `draw_in_lanes`.
     """
-    column_totals, k = splat(0.0), 0
-    while k < len(sums):
-        prefetch(counts, coming_row + k)
-        upper = k + LANES
-        one = (to_floats(load(counts, row + k)) + load(alpha, k)) * load(factors, k)
-        in_doc = to_floats(load(counts, row + upper)) + load(alpha, upper)
-        store(sums, k, column_totals + one)
-        column_totals = column_totals + multiply_add(in_doc, load(factors, upper), one)
-        store(sums, upper, column_totals)
-        k += STRIDE
-    thresholds, depths, k = splat(lane(uniforms, 0)) * column_totals, splat(len(sums) // LANES), 0
-    while k < len(sums):
-        depths = depths + ((thresholds < load(sums, k)) + (thresholds < load(sums, k + LANES)))
-        k += STRIDE
+    depths, column_totals = draw_in_lanes(
+        counts, row, coming_row, alpha, factors, sums, splat(lane(uniforms, 0))
+    )
     across = running_sums(column_totals)
     total = lane(across, LANES - 1)
     column = first_true(splat(lane(uniforms, 1) * total) < across)
     return lane(depths, column) * LANES + column, total
-
-
-@inlined
-def _add(counts: np.ndarray, position: int, change: Any) -> Any:
-    """Change counts a vector at a time: loading a vector just after storing part of it stalls."""
-    changed = load(counts, position) + change
-    store(counts, position, changed)
-    return changed
 
 
 @kernel
@@ -105,14 +83,14 @@ def sweep_chain(
     in_word = np.empty(width, np.int32)
     factors, sums = np.empty(width, np.float32), np.empty(width, np.float32)
 
-    def set_factors(k, n_wk, n_k):  # type: ignore[no-untyped-def]
+    def set_factors(k: int, n_wk: Any, n_k: Any) -> None:
         store(factors, k, (to_floats(n_wk) + word_prior) / (to_floats(n_k) + all_words_prior))
 
-    def move(d, topic, sign):  # type: ignore[no-untyped-def]
-        k, change = topic & -LANES, load(_ONE_HOT, (topic & LANES - 1) * LANES)
+    def move(d: int, topic: int, sign: int) -> None:
+        k, change = topic & -LANES, load(ONE_HOT, (topic & LANES - 1) * LANES)
         change = change if sign > 0 else splat(0) - change
-        _add(doc_topic, d * width + k, change)
-        set_factors(k, _add(in_word, k, change), _add(totals, k, change))
+        add_to(doc_topic, d * width + k, change)
+        set_factors(k, add_to(in_word, k, change), add_to(totals, k, change))
 
     for w in words:
         if starts[w] == ends[w]:
@@ -140,7 +118,7 @@ def sweep_chain(
                 move(last_d, last, 1)
                 added = (in_doc + np.float32(d == last_d)) * factors[at] - before
                 # A mask, as no branch on this could be predicted.
-                topic += (last - topic) & -np.intp(lane(uniforms, 2) * (total + added) < added)
+                topic += (last - topic) & -int(lane(uniforms, 2) * (total + added) < added)
             topics[np.uintp(i)] = topic
             last, last_d = topic, d
         move(last_d, last, 1)

@@ -1,17 +1,32 @@
-"""Collapsed Gibbs sampling with a chain in each lane of a vector, for few topics.
+"""Collapsed Gibbs sampling with a chain in each lane of a vector.
 
 One chain is bound by latency, since each draw waits for the last. Independent chains over the same
 tokens fill that wait. No number ever crosses from one lane to another.
+
+A topic's weight is (n_wk + beta) (n_dk + alpha_k) / (n_k + V beta), with the token itself left out
+of the counts. The two kernels differ in how they keep the counts, and take the same arguments:
+`words` (tokens,) lists the documents one after another, and each token's topic is redrawn
+`n_sweeps` times, with alpha matched to its moments after each sweep if `moments`.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fasttopic.kernels.alpha import match_moments
-from fasttopic.kernels.jit import kernel
-from fasttopic.kernels.streams import next_uniforms
-from fasttopic.kernels.vectors import LANES, load, multiply_add, splat, store, to_floats
+from fasttopic.kernels.draws import draw_in_lanes, next_uniforms
+from fasttopic.kernels.jit import inlined, kernel
+from fasttopic.kernels.vectors import (
+    LANES,
+    ONE_HOT,
+    add_to,
+    load,
+    multiply_add,
+    prefetch,
+    splat,
+    store,
+    to_floats,
+)
 
 
 class Lanes(NamedTuple):
@@ -25,60 +40,110 @@ class Lanes(NamedTuple):
     streams: np.ndarray  # (STATE_WORDS, LANES) int32
 
 
+@inlined
+def _set_document_aside(state: Lanes, doc_row: int, beta: float, elsewhere: np.ndarray) -> None:
+    """Take a document out of the totals, and put what is left of n_k + V beta in `elsewhere`.
+
+    That stays fixed while the document is swept, which saves an update for each token.
+    """
+    all_words_prior = splat(beta * len(state.word_topic))
+    for at in range(0, state.totals.size, LANES):
+        others = add_to(state.totals, at, splat(0) - load(state.doc_topic, doc_row + at))
+        store(elsewhere, at, to_floats(others) + all_words_prior)
+
+
+@inlined
+def _factor(in_doc: Any, alpha: np.ndarray, elsewhere: np.ndarray, at: int) -> Any:
+    """(n_dk + alpha_k) / (n_k + V beta)."""
+    n_dk = to_floats(in_doc)
+    return (n_dk + load(alpha, at)) / (n_dk + load(elsewhere, at))
+
+
 @kernel
-def sweep_lanes(
+def sweep_few_topics(
     state: Lanes, words: np.ndarray, lengths: np.ndarray, beta: float, n_sweeps: int, moments: bool
 ) -> None:
-    """Redraw each token's topic `n_sweeps` times, and alpha after each sweep if `moments`.
+    """Sweep, rewriting every topic's counts for each token.
 
-    `words` (tokens,) lists the documents one after another. A topic's weight is
-    (n_wk + beta) (n_dk + alpha_k) / (n_k + V beta), with the token itself left out. Comparing the
-    lanes' topics with k gives -1 or 0, so counts change without a gather, scatter or branch.
+    Comparing the lanes' topics with k gives -1 or 0, so there is no gather, scatter or branch.
     """
     topics, word_topic, doc_topic, totals, alpha, streams = state
-    n_topics = len(totals)
-    word_prior, all_words_prior = splat(beta), splat(beta * len(word_topic))
-    elsewhere = np.empty(n_topics * LANES, np.float32)  # n_k + V beta without this document
-    sums = np.empty(n_topics * LANES, np.float32)
+    n_topics, row_size, word_prior = len(totals), totals.size, splat(beta)
+    elsewhere, sums = np.empty(row_size, np.float32), np.empty(row_size, np.float32)
     for _ in range(n_sweeps):
         end = 0
         for d in range(len(lengths)):
-            start, end = end, end + lengths[d]
-            doc_row = d * n_topics * LANES
-            for k in range(n_topics):
-                others = load(totals, k * LANES) - load(doc_topic, doc_row + k * LANES)
-                store(totals, k * LANES, others)
-                store(elsewhere, k * LANES, to_floats(others) + all_words_prior)
-
+            start, end, doc_row = end, end + lengths[d], d * row_size
+            _set_document_aside(state, doc_row, beta, elsewhere)
             drawn = splat(-1)  # a draw joins its document's counts during the next token's pass
             for i in range(start, end):
-                word_row = words[np.uintp(i)] * n_topics * LANES
+                word_row = words[np.uintp(i)] * row_size
+                coming_row = words[np.uintp(min(i + 1, end - 1))] * row_size
                 old, uniforms = load(topics, i * LANES), next_uniforms(streams)
                 total, topic = splat(0.0), splat(0)
                 for k in range(n_topics):
-                    at = k * LANES
-                    leaving = old == topic
-                    in_word = load(word_topic, word_row + at) + leaving
-                    in_doc = load(doc_topic, doc_row + at) + leaving - (drawn == topic)
-                    store(word_topic, word_row + at, in_word)
-                    store(doc_topic, doc_row + at, in_doc)
-                    n_dk = to_floats(in_doc)
-                    factor = (n_dk + load(alpha, at)) / (n_dk + load(elsewhere, at))
-                    total = multiply_add(to_floats(in_word) + word_prior, factor, total)
+                    at, leaving = k * LANES, old == topic
+                    in_word = to_floats(add_to(word_topic, word_row + at, leaving))
+                    in_doc = add_to(doc_topic, doc_row + at, leaving - (drawn == topic))
+                    factor = _factor(in_doc, alpha, elsewhere, at)
+                    total = multiply_add(in_word + word_prior, factor, total)
                     store(sums, at, total)
                     topic = topic + splat(1)
-
                 threshold, drawn, was_past = uniforms * total, splat(n_topics), splat(0)
                 for k in range(n_topics):
-                    at = word_row + k * LANES
+                    prefetch(word_topic, coming_row + k * LANES)
                     past = threshold < load(sums, k * LANES)
-                    store(word_topic, at, load(word_topic, at) + was_past - past)
+                    add_to(word_topic, word_row + k * LANES, was_past - past)
                     drawn, was_past = drawn + past, past
                 store(topics, i * LANES, drawn)
-
             for k in range(n_topics):
-                in_doc = load(doc_topic, doc_row + k * LANES) - (drawn == splat(k))
-                store(doc_topic, doc_row + k * LANES, in_doc)
-                store(totals, k * LANES, load(totals, k * LANES) + in_doc)
+                in_doc = add_to(doc_topic, doc_row + k * LANES, splat(0) - (drawn == splat(k)))
+                add_to(totals, k * LANES, in_doc)
+        if moments:
+            match_moments(doc_topic, lengths, alpha)
+
+
+@kernel
+def sweep_many_topics(
+    state: Lanes, words: np.ndarray, lengths: np.ndarray, beta: float, n_sweeps: int, moments: bool
+) -> None:
+    """Sweep, changing only the counts and factors of the one topic that each lane leaves or joins.
+
+    That costs more for each token and less for each topic. The topics must be even in number.
+    """
+    topics, word_topic, doc_topic, totals, alpha, streams = state
+    row_size = totals.size
+    elsewhere, sums = np.empty(row_size, np.float32), np.empty(row_size, np.float32)
+    factors, priors = np.empty(row_size, np.float32), np.empty(row_size, np.float32)
+    for at in range(0, row_size, LANES):
+        store(priors, at, splat(beta))
+
+    def move(i: int, word_row: int, doc_row: int, sign: int) -> None:
+        for chain in range(LANES):
+            at, change = topics[np.uintp(i), chain] * np.intp(LANES), load(ONE_HOT, chain * LANES)
+            change = change if sign > 0 else splat(0) - change
+            add_to(word_topic, word_row + at, change)
+            in_doc = add_to(doc_topic, doc_row + at, change)
+            store(factors, at, _factor(in_doc, alpha, elsewhere, at))
+
+    for _ in range(n_sweeps):
+        end = 0
+        for d in range(len(lengths)):
+            start, end, doc_row = end, end + lengths[d], d * row_size
+            _set_document_aside(state, doc_row, beta, elsewhere)
+            for at in range(0, row_size, LANES):
+                store(factors, at, _factor(load(doc_topic, doc_row + at), alpha, elsewhere, at))
+            for i in range(start, end):
+                word_row = words[np.uintp(i)] * row_size
+                coming_row = words[np.uintp(min(i + 1, end - 1))] * row_size
+                uniforms = next_uniforms(streams)
+                move(i, word_row, doc_row, -1)
+                drawn = draw_in_lanes(
+                    word_topic, word_row, coming_row, priors, factors, sums, uniforms
+                )[0]
+                store(topics, i * LANES, drawn)
+                move(i, word_row, doc_row, 1)
+            for at in range(0, row_size, LANES):
+                add_to(totals, at, load(doc_topic, doc_row + at))
         if moments:
             match_moments(doc_topic, lengths, alpha)

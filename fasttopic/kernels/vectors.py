@@ -12,11 +12,18 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 8
+
+#: Row i, loaded as a vector, is 1 in lane i and 0 elsewhere.
+ONE_HOT = np.eye(LANES, dtype=np.int32)
+
+# Type checkers would take the typing context, each intrinsic's first parameter, for an argument.
+intrinsic: Any = extending.intrinsic
+
 _CACHE_LINE = 64
 _INT = ir.IntType(32)
 
@@ -95,6 +102,22 @@ def store(_: Any, array: Any, position: Any, vector: Any) -> Any:
         builder.store(builder.trunc(args[2], address.type.pointee), address, align=1)
 
     return types.void(array, types.intp, _vector_of(array.dtype)), generate
+
+
+@intrinsic
+def add_to(_: Any, array: Any, position: Any, vector: Any) -> Any:
+    """Add to eight elements of an int32 array, and return their new values.
+
+    Use it even to change one of them: loading a vector just after storing part of it stalls.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = _address(context, builder, signature, args)
+        changed = builder.add(builder.load(address, align=1), args[2])
+        builder.store(changed, address, align=1)
+        return changed
+
+    return INTS(array, types.intp, INTS), generate
 
 
 @intrinsic

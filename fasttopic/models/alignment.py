@@ -14,6 +14,8 @@ from fasttopic.kernels.samples import add_sample, overlap_with
 from fasttopic.kernels.vectors import LANES
 from fasttopic.models.samplers import Tokens, pad_topics
 
+_TILE = 256
+
 
 class SampleSums:
     """Counts and alpha summed over samples, each relabelled to match the sum so far."""
@@ -89,6 +91,9 @@ def merge_chains(chains: Sequence[SampleSums], beta: float) -> np.ndarray:
 
 
 def _normalized(counts: np.ndarray, prior: float | np.ndarray) -> np.ndarray:
-    rows = np.add(counts, prior, dtype=np.float64, order="C")
+    rows = np.empty(counts.shape)
+    for start in range(0, counts.shape[1], _TILE):  # transposing all at once thrashes the cache
+        rows[:, start : start + _TILE] = counts[:, start : start + _TILE]
+    rows += prior
     rows /= rows.sum(axis=1, keepdims=True)
     return rows

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from heapq import merge
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -11,12 +12,18 @@ from fasttopic.kernels.alpha import step_fixed_point
 from fasttopic.kernels.samples import log_likelihoods
 from fasttopic.kernels.vectors import LANES
 from fasttopic.models.alignment import SampleSums
-from fasttopic.models.samplers import ChainKey, ChainSampler, LaneSampler, Tokens, suits_lanes
+from fasttopic.models.samplers import (
+    FEW_TOPICS,
+    ChainKey,
+    ChainSampler,
+    LaneSampler,
+    Tokens,
+    suits_lanes,
+)
 from fasttopic.parallel import Progress, Stretches, count_jobs, run_side_by_side
 
-_ALPHA_INTERVAL = 10
-_ALPHA_DELAY = 50
-_BURN_IN_POINTS = 10
+_ALPHA_DELAY, _ALPHA_INTERVAL, _ALPHA_STEPS = 50, 10, 3
+_TRACE_INTERVAL, _BURN_IN_POINTS = 10, 20
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class Plan:
     @property
     def burn_in_sweeps(self) -> range:
         """The earlier sweeps after which the likelihood is traced."""
-        return range(self.burn_in, 0, -max(self.thin, self.burn_in // _BURN_IN_POINTS))[::-1]
+        return range(self.burn_in, 0, -max(_TRACE_INTERVAL, self.burn_in // _BURN_IN_POINTS))[::-1]
 
     @property
     def alpha_sweeps(self) -> range:
@@ -90,8 +97,7 @@ def run_chains(
     def run_in_lanes(keys: list[ChainKey]) -> Stretches[None]:
         yield from _follow_plan(LaneSampler(tokens, keys, plan.alpha, plan.beta), plan, records)
 
-    tasks = [run_in_lanes(in_lanes[i : i + LANES]) for i in range(0, len(in_lanes), LANES)]
-    tasks += map(run_alone, alone)
+    tasks = [*map(run_alone, alone), *map(run_in_lanes, _pack(in_lanes))]
     total = len(records) * plan.n_chains * plan.n_iter
     try:
         run_side_by_side(tasks, n_jobs if plan.n_blocks == 1 else 1, total=total, progress=progress)
@@ -99,6 +105,13 @@ def run_chains(
         for task in tasks:
             task.close()  # after Ctrl-C, this ends the threads of its blocks
     return records
+
+
+def _pack(keys: list[ChainKey]) -> Iterator[list[ChainKey]]:
+    """Fill vectors with neighbours that need the same kernel, as the kernels round differently."""
+    for _, group in groupby(keys, lambda key: key.n_topics <= FEW_TOPICS):
+        while pack := list(islice(group, LANES)):
+            yield pack
 
 
 def _follow_plan(
@@ -112,8 +125,9 @@ def _follow_plan(
         for n_sweeps in sampler.sweep(stop - done, plan.optimize_alpha == "moments"):
             yield n_sweeps * len(sampler.keys)
         done = stop
-        if stop in updates:
+        for _ in range(_ALPHA_STEPS if stop in updates else 0):
             step_fixed_point(sampler.state.doc_topic, sampler.tokens.lengths, sampler.state.alpha)
+            yield 0
         if stop in samples or stop in burn_in:
             for chain, key in enumerate(sampler.keys):
                 _observe(sampler, chain, records[key.n_topics][key.number], stop in samples)

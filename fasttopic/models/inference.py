@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
+from fasttopic.kernels.draws import seed_streams
 from fasttopic.kernels.gibbs_chain import sweep_new_documents
-from fasttopic.kernels.streams import seed_streams
 from fasttopic.kernels.vectors import aligned_zeros
 from fasttopic.models.samplers import STRETCH_NS, chain_ns, new_chain, pad_topics
 from fasttopic.parallel import Stretches, run_side_by_side

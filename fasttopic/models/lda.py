@@ -11,7 +11,7 @@ from fasttopic.kernels.alpha import MAX_PRIOR, MIN_PRIOR
 from fasttopic.models.alignment import merge_chains
 from fasttopic.models.base import TopicModel
 from fasttopic.models.chains import ChainRecord, Plan, run_chains
-from fasttopic.models.checks import check_counts, check_memory, check_seed, check_topics
+from fasttopic.models.checks import check_memory, check_seed, check_topics
 from fasttopic.models.diagnostics import log_harmonic_mean, split_rhat
 from fasttopic.models.inference import infer_topics
 from fasttopic.models.samplers import Tokens, pad_topics
@@ -178,15 +178,12 @@ def fit_topic_counts(
     ks, seed = [check_topics(k) for k in topic_counts], check_seed(model.random_state)
     if not ks:
         raise InputError("topic_counts must hold at least one number of topics")
-    counts = check_counts(counts, whole=True)
-    if counts.nnz == 0:
-        raise InputError("counts must hold at least one word, but every entry is 0")
+    counts = model._check_training_counts(counts)
     records = model._sample(counts, ks, seed, progress)
-    fitted = {k: type(model)(**model.get_params() | {"n_topics": k}) for k in records}
+    fitted = {k: type(model)(**model.get_params()).set_params(n_topics=k) for k in records}
     for k, copy in fitted.items():
         copy._combine(records.pop(k))
-        copy.doc_lengths_, copy.word_counts_ = counts.sum(axis=1), counts.sum(axis=0)
-        copy.seed_, copy.vocabulary_ = seed, None
+        copy._describe_fit(counts, seed)
     return [fitted[k] for k in ks]
 
 

@@ -1,4 +1,4 @@
-"""The state of Gibbs chains, laid out for one of the two sampling kernels."""
+"""The state of Gibbs chains, laid out for the sampling kernels."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,16 +9,21 @@ import numpy as np
 from scipy import sparse
 
 from fasttopic.kernels.alpha import match_moments
-from fasttopic.kernels.gibbs_chain import STRIDE, Chain, sweep_chain
-from fasttopic.kernels.gibbs_lanes import Lanes, sweep_lanes
+from fasttopic.kernels.draws import STATE_WORDS, STRIDE, seed_streams
+from fasttopic.kernels.gibbs_chain import Chain, sweep_chain
+from fasttopic.kernels.gibbs_lanes import Lanes, sweep_few_topics, sweep_many_topics
 from fasttopic.kernels.samples import count_topics, find_document, sort_tokens
-from fasttopic.kernels.streams import STATE_WORDS, seed_streams
 from fasttopic.kernels.vectors import LANES, aligned_zeros
 
 #: How long one call of a kernel should take. Ctrl-C waits for it.
 STRETCH_NS = 5e7
 
+#: Up to here `sweep_few_topics` is the faster kernel for lanes.
+FEW_TOPICS = 26
+
+# Lanes keep a words-by-topics table, and all eight topics of each token, in use or not.
 _MAX_LANE_TABLE_BYTES = 2**25
+_MAX_LANE_TOKENS_PER_CHAIN = 500_000
 
 
 @dataclass(frozen=True)
@@ -57,8 +62,8 @@ class ChainKey(NamedTuple):
 
 
 def lanes_ns(n_topics: int) -> float:
-    """Roughly what a token costs in `sweep_lanes`, for all the lanes together."""
-    return 6 + 2.2 * n_topics
+    """Roughly what a token costs in lanes, for all of them together."""
+    return 6 + 2.3 * n_topics if n_topics <= FEW_TOPICS else 44 + 0.85 * n_topics
 
 
 def chain_ns(n_topics: int) -> float:
@@ -72,6 +77,7 @@ def suits_lanes(tokens: Tokens, n_topics: int, n_chains: int) -> bool:
     return (
         n_vectors * lanes_ns(n_topics) < n_chains * chain_ns(n_topics)
         and 4 * LANES * n_topics * tokens.n_words <= _MAX_LANE_TABLE_BYTES
+        and len(tokens) <= _MAX_LANE_TOKENS_PER_CHAIN * min(n_chains, LANES)
         and len(tokens) * lanes_ns(n_topics) <= 5 * STRETCH_NS
     )
 
@@ -96,11 +102,13 @@ def new_chain(topics: np.ndarray, n_documents: int, alpha: np.ndarray) -> Chain:
 
 
 class LaneSampler:
-    """Up to LANES chains that share vectors. They may differ in their number of topics."""
+    """Up to LANES chains that share vectors. Their topics are all few, or all many."""
 
     def __init__(self, tokens: Tokens, keys: Sequence[ChainKey], alpha: float, beta: float) -> None:
         self.tokens, self.keys, self.beta = tokens, keys, beta
-        width = max(key.n_topics for key in keys)
+        width, self._kernel = max(key.n_topics for key in keys), sweep_few_topics
+        if width > FEW_TOPICS:
+            width, self._kernel = pad_topics(width, 2), sweep_many_topics
         self.state = state = Lanes(
             topics=aligned_zeros((len(tokens), LANES), np.uint16),
             word_topic=aligned_zeros((tokens.n_words, width, LANES), np.int32),
@@ -131,7 +139,7 @@ class LaneSampler:
         at_once = 1 + int(STRETCH_NS / (len(self.tokens) * lanes_ns(len(self.state.totals))))
         for done in range(0, n_sweeps, at_once):
             n = min(at_once, n_sweeps - done)
-            sweep_lanes(self.state, self._words, self.tokens.lengths, self.beta, n, moments)
+            self._kernel(self.state, self._words, self.tokens.lengths, self.beta, n, moments)
             yield n
 
 
