@@ -90,7 +90,8 @@ def _as_array(X: Any) -> np.ndarray:
         array = np.asarray(X)
     except ValueError as error:
         raise InputError("counts must be a matrix, but its rows differ in length") from error
-    return array.astype(np.float32) if array.dtype == np.float16 else array  # unknown to SciPy
+    unknown_to_scipy = array.dtype == np.float16 or not array.dtype.isnative
+    return array.astype(np.float64) if unknown_to_scipy else array
 
 
 def _as_csr(matrix: Any) -> sparse.csr_array:
