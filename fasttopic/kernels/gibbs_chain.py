@@ -1,6 +1,7 @@
 """Gibbs sampling of one chain with vectors across its topics, for many topics or many tokens.
 
-Rows of topics are padded to a multiple of STRIDE, with an alpha of 0.
+Rows of topics are padded to a multiple of STRIDE, with an alpha of 0. Arrays end in an axis of
+one chain, so that the kernels for alpha and for samples serve lanes and single chains alike.
 """
 
 from typing import Any, NamedTuple
@@ -28,7 +29,7 @@ class Chain(NamedTuple):
 
     topics: np.ndarray  # (tokens,) uint16
     doc_topic: np.ndarray  # (documents, padded topics, 1) int32
-    totals: np.ndarray  # (padded topics,) int32
+    totals: np.ndarray  # (padded topics, 1) int32
     alpha: np.ndarray  # (padded topics, 1) float32
     streams: np.ndarray  # (STATE_WORDS, LANES) int32
 

@@ -10,71 +10,60 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from fasttopic.kernels.samples import add_sample, overlap_with
-from fasttopic.kernels.vectors import LANES
-from fasttopic.models.samplers import Tokens, pad_topics
-
-_TILE = 256
+from fasttopic.kernels.samples import Sample, add_sample, overlap_with
 
 
 class SampleSums:
     """Counts and alpha summed over samples, each relabelled to match the sum so far."""
 
-    def __init__(self, tokens: Tokens, n_topics: int) -> None:
+    def __init__(self, n_documents: int, n_words: int, n_topics: int) -> None:
         self.n_samples = 0
-        self._word_starts = tokens.word_starts
-        self._padded = np.zeros((tokens.n_words, pad_topics(n_topics, LANES)), np.float32)
-        self.word_topic = self._padded[:, :n_topics]
-        self.doc_topic = np.zeros((len(tokens.lengths), n_topics), np.float32)
+        self.topic_word = np.zeros((n_topics, n_words), np.float32)
+        self.doc_topic = np.zeros((n_documents, n_topics), np.float32)
         self.totals, self.alpha = np.zeros(n_topics), np.zeros(n_topics)
 
-    def add_sample(self, topics: np.ndarray, doc_topic: np.ndarray, alpha: np.ndarray) -> None:
-        """Add the tokens' topics, their (documents, topics) counts, and the alpha in use."""
-        totals, order = doc_topic.sum(axis=0), np.arange(len(alpha))
+    def add_sample(self, sample: Sample, totals: np.ndarray, alpha: np.ndarray) -> None:
+        """Add a sample, with its tokens per topic and the alpha in use."""
+        labels = np.arange(len(alpha))
         if self.n_samples:
-            overlap = overlap_with(self._word_starts, topics, self._padded)
-            order = self._best_order(overlap[: len(alpha), : len(alpha)], totals)
-        add_sample(self._word_starts, topics, order.argsort(), self._padded)
-        self._add_in_order(order, doc_topic, totals, alpha, 1)
+            labels = self._match(overlap_with(sample, self.topic_word)[:, : len(alpha)], totals)
+        add_sample(sample, labels, self.topic_word, self.doc_topic)
+        self.totals[labels] += totals
+        self.alpha[labels] += alpha
+        self.n_samples += 1
 
     def add_chain(self, other: "SampleSums") -> np.ndarray:
         """Add another chain's sums, and return which of its topics went to each of these."""
         # Sparse, because a topic holds few of the words, and because it keeps BLAS's threads out.
-        overlap = sparse.csr_array(other.word_topic).sqrt().T @ np.sqrt(self.word_topic)
-        order = self._best_order(overlap, other.totals)
-        self.word_topic += other.word_topic.take(order, axis=1)
-        self._add_in_order(order, other.doc_topic, other.totals, other.alpha, other.n_samples)
+        overlap = sparse.csr_array(other.topic_word).sqrt() @ np.sqrt(self.topic_word.T, order="C")
+        order = self._match(overlap, other.totals).argsort()
+        self.topic_word += other.topic_word[order]
+        self.doc_topic += other.doc_topic.take(order, axis=1)
+        self.totals += other.totals[order]
+        self.alpha += other.alpha[order]
+        self.n_samples += other.n_samples
         return order
 
-    def word_probabilities(self, beta: float) -> np.ndarray:
-        """P(word | topic), (topics, words), from the mean counts."""
-        return _normalized(self.word_topic.T, self.n_samples * beta)
+    def roots(self) -> np.ndarray:
+        """The square roots of the topics' word frequencies; zeros for a topic with no tokens."""
+        return np.sqrt(self.topic_word / np.maximum(self.totals, 1, dtype=np.float32)[:, None])
 
-    def topic_probabilities(self) -> np.ndarray:
-        """P(topic | document), (documents, topics), from the mean counts and the mean alpha."""
-        return _normalized(self.doc_topic, self.alpha)
+    def into_probabilities(self, beta: float) -> tuple[np.ndarray, np.ndarray]:
+        """Return P(word | topic) and P(topic | document), which take the sums' place in memory."""
+        for rows, prior in ((self.topic_word, self.n_samples * beta), (self.doc_topic, self.alpha)):
+            rows += np.float32(prior)
+            rows /= rows.sum(axis=1, keepdims=True)
+        return self.topic_word, self.doc_topic
 
-    def _best_order(self, overlap: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    def _match(self, overlap: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        """For each of the other side's topics, a row of `overlap`, the topic here that it joins."""
         from scipy.optimize import linear_sum_assignment
 
-        coefficients = overlap.T / np.sqrt(np.maximum(self.totals[:, None] * totals, 1))
+        coefficients = overlap / np.sqrt(np.maximum(totals[:, None] * self.totals, 1))
         return linear_sum_assignment(coefficients, maximize=True)[1]
 
-    def _add_in_order(
-        self,
-        order: np.ndarray,
-        doc_topic: np.ndarray,
-        totals: np.ndarray,
-        alpha: np.ndarray,
-        n: int,
-    ) -> None:
-        self.doc_topic += doc_topic.take(order, axis=1)
-        self.totals += totals[order]
-        self.alpha += alpha[order]
-        self.n_samples += n
 
-
-def merge_chains(chains: Sequence[SampleSums], beta: float) -> np.ndarray:
+def merge_chains(chains: Sequence[SampleSums]) -> np.ndarray:
     """Add the other chains to the first, and return how well each topic agrees across them.
 
     That is its Bhattacharyya coefficient, averaged over the pairs of chains.
@@ -82,18 +71,9 @@ def merge_chains(chains: Sequence[SampleSums], beta: float) -> np.ndarray:
     merged, *others = chains
     if not others:
         return np.ones(len(merged.totals))
-    earlier_roots, agreement = np.sqrt(merged.word_probabilities(beta)), 0.0
+    earlier_roots, agreement = merged.roots(), np.zeros(len(merged.totals))
     for chain in others:
-        roots = np.sqrt(chain.word_probabilities(beta))[merged.add_chain(chain)]
+        roots = chain.roots()[merged.add_chain(chain)]
         agreement += np.einsum("kw,kw->k", roots, earlier_roots)
         earlier_roots += roots
     return np.minimum(agreement / (len(chains) * len(others) / 2), 1)
-
-
-def _normalized(counts: np.ndarray, prior: float | np.ndarray) -> np.ndarray:
-    rows = np.empty(counts.shape)
-    for start in range(0, counts.shape[1], _TILE):  # transposing all at once thrashes the cache
-        rows[:, start : start + _TILE] = counts[:, start : start + _TILE]
-    rows += prior
-    rows /= rows.sum(axis=1, keepdims=True)
-    return rows

@@ -1,5 +1,7 @@
 """Running Gibbs chains: when to sample, when to update alpha, and what runs side by side."""
 
+import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -9,7 +11,7 @@ from itertools import groupby, islice
 import numpy as np
 
 from fasttopic.kernels.alpha import step_fixed_point
-from fasttopic.kernels.samples import log_likelihoods
+from fasttopic.kernels.samples import Sample, log_likelihoods
 from fasttopic.kernels.vectors import LANES
 from fasttopic.models.alignment import SampleSums
 from fasttopic.models.samplers import (
@@ -24,6 +26,7 @@ from fasttopic.parallel import Progress, Stretches, count_jobs, run_side_by_side
 
 _ALPHA_DELAY, _ALPHA_INTERVAL, _ALPHA_STEPS = 50, 10, 3
 _TRACE_INTERVAL, _BURN_IN_POINTS = 10, 20
+_TURN_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -78,14 +81,15 @@ def run_chains(
 
     Progress is counted in sweeps of one chain.
     """
-    # The most topics first: neighbours then share vectors, and long tasks start early.
+    # The most topics first: a last vector with spare lanes is then the cheapest.
     records: dict[int, list[ChainRecord]] = {k: [] for k in sorted(topic_counts, reverse=True)}
+    shape = len(tokens.lengths), tokens.n_words
     alone: list[ChainKey] = []
     in_lanes: list[ChainKey] = []
     for k, chains in records.items():
         group = in_lanes if plan.n_blocks == 1 and suits_lanes(tokens, k, plan.n_chains) else alone
         group += [ChainKey(seed, k, number) for number in range(plan.n_chains)]
-        chains += [ChainRecord(SampleSums(tokens, k)) for _ in range(plan.n_chains)]
+        chains += [ChainRecord(SampleSums(*shape, k)) for _ in range(plan.n_chains)]
 
     def run_alone(key: ChainKey) -> Stretches[None]:
         n_threads = min(count_jobs(n_jobs), plan.n_blocks)
@@ -99,12 +103,30 @@ def run_chains(
 
     tasks = [*map(run_alone, alone), *map(run_in_lanes, _pack(in_lanes))]
     total = len(records) * plan.n_chains * plan.n_iter
+    n_threads = min(count_jobs(n_jobs), len(tasks)) if plan.n_blocks == 1 else 1
+    waiting = deque(tasks)
+    workers = tasks if n_threads == 1 else [_take_turns(waiting) for _ in range(n_threads)]
     try:
-        run_side_by_side(tasks, n_jobs if plan.n_blocks == 1 else 1, total=total, progress=progress)
+        run_side_by_side(workers, n_threads, total=total, progress=progress)
     finally:
         for task in tasks:
             task.close()  # after Ctrl-C, this ends the threads of its blocks
     return records
+
+
+def _take_turns(waiting: deque[Stretches[None]]) -> Stretches[None]:
+    """Advance each waiting task for a moment, so that a few long tasks keep all threads busy."""
+    while True:
+        try:
+            task = waiting.popleft()
+        except IndexError:
+            return
+        end_of_turn = time.monotonic() + _TURN_SECONDS
+        for units in task:
+            yield units
+            if time.monotonic() > end_of_turn:
+                waiting.append(task)
+                break
 
 
 def _pack(keys: list[ChainKey]) -> Iterator[list[ChainKey]]:
@@ -137,13 +159,11 @@ def _follow_plan(
 def _observe(
     sampler: LaneSampler | ChainSampler, chain: int, record: ChainRecord, is_sample: bool
 ) -> None:
-    n_topics, topics = sampler.keys[chain].n_topics, sampler.topics(chain)
-    doc_topic = np.ascontiguousarray(sampler.state.doc_topic[:, :n_topics, chain])
-    alpha = sampler.state.alpha[:n_topics, chain].astype(np.float64)
-    of_words, of_topics = log_likelihoods(
-        sampler.tokens.word_starts, topics, doc_topic, alpha, sampler.beta
-    )
-    record.trace.append((of_words + of_topics) / len(topics))
+    state, n_topics = sampler.state, sampler.keys[chain].n_topics
+    sample = Sample(sampler.tokens.word_starts, sampler.topics(chain), state.doc_topic, chain)
+    alpha = state.alpha[:n_topics, chain].astype(np.float64)
+    of_words, of_topics = log_likelihoods(sample, alpha, sampler.beta)
+    record.trace.append((of_words + of_topics) / len(sampler.tokens))
     if is_sample:
         record.word_likelihoods.append(of_words)
-        record.sums.add_sample(topics, doc_topic, alpha)
+        record.sums.add_sample(sample, state.totals[:n_topics, chain], alpha)

@@ -29,7 +29,7 @@ def infer_topics(
     word_topic = aligned_zeros((len(used), pad_topics(n_topics)), np.float32)
     word_topic[:, :n_topics] = components.T[used]
     np.maximum(word_topic, _MIN_PROBABILITY, out=word_topic)
-    sums = np.zeros((len(lengths), n_topics))
+    sums = np.zeros((len(lengths), n_topics), np.float32)
 
     def sample(first: int, end: int) -> Stretches[None]:
         entries = slice(counts.indptr[first], counts.indptr[end])
@@ -48,4 +48,5 @@ def infer_topics(
     firsts = np.flatnonzero(np.diff(parts, prepend=-1))
     run_side_by_side([sample(*part) for part in pairwise([*firsts, len(lengths)])], n_jobs)
     sums += _N_SAMPLES * alpha
-    return sums / sums.sum(axis=1, keepdims=True)
+    sums /= sums.sum(axis=1, keepdims=True)
+    return sums

@@ -19,7 +19,7 @@ from fasttopic.parallel import Progress
 
 MAX_TOKENS = 2**31 - 1  # counts have 32 bits
 MAX_SWEEPS = 10**9
-MAX_CHAINS = MAX_BLOCKS = 1024
+MAX_CHAINS, MAX_BLOCKS = 1024, 64
 
 _DEFAULT_SAMPLES = 10
 
@@ -146,7 +146,7 @@ class LDA(TopicModel):
         _check_tokens(counts, bytes_per_token=4 + 2 * plan.n_chains)
         cells = sum(counts.shape) * sum(map(pad_topics, set(ks)))
         check_memory(
-            (4 * plan.n_chains + 24) * cells + 32 * max(ks) ** 2,
+            (8 * plan.n_chains + 16) * cells + 32 * max(ks) ** 2,
             f"n_topics={max(ks):,} with n_chains={plan.n_chains:,} on {counts.shape} counts",
         )
         return run_chains(Tokens.from_counts(counts), plan, ks, seed, self.n_jobs, progress)
@@ -155,10 +155,9 @@ class LDA(TopicModel):
         plan = self._plan()
         # The others are aligned to the chain that explains the words best.
         ranked = sorted(chains, key=lambda chain: -sum(chain.word_likelihoods))
-        agreement = merge_chains([chain.sums for chain in ranked], plan.beta)
-        sums = ranked[0].sums
-        components, doc_topic = sums.word_probabilities(plan.beta), sums.topic_probabilities()
-        self.components_, self.doc_topic_, self.topic_agreement_ = components, doc_topic, agreement
+        agreement, sums = merge_chains([chain.sums for chain in ranked]), ranked[0].sums
+        self.components_, self.doc_topic_ = sums.into_probabilities(plan.beta)
+        self.topic_agreement_ = agreement
         self.alpha_: np.ndarray = sums.alpha / sums.n_samples
         if not plan.optimize_alpha:
             self.alpha_[:] = plan.alpha  # as given, not as float32 rounds it

@@ -93,7 +93,7 @@ def new_chain(topics: np.ndarray, n_documents: int, alpha: np.ndarray) -> Chain:
     chain = Chain(
         topics,
         doc_topic=aligned_zeros((n_documents, width, 1), np.int32),
-        totals=aligned_zeros((width,), np.int32),
+        totals=aligned_zeros((width, 1), np.int32),
         alpha=aligned_zeros((width, 1), np.float32),
         streams=aligned_zeros((STATE_WORDS, LANES), np.int32),
     )
@@ -164,7 +164,7 @@ class ChainSampler:
         topics, generator = key.start(len(tokens))
         self.state = state = new_chain(topics, len(tokens.lengths), np.full(key.n_topics, alpha))
         count_topics(tokens.documents, topics, state.doc_topic, 0)
-        state.doc_topic.sum(axis=(0, 2), out=state.totals)
+        state.doc_topic.sum(axis=0, out=state.totals)
         self._blocks = [
             state._replace(totals=_own_lines(state.totals), streams=_own_lines(streams))
             for streams in (seed_streams(generator) for _ in range(n_blocks))

@@ -99,8 +99,7 @@ def test_counts_are_conserved(start, n_topics):
     tokens = Tokens.from_counts(check_counts(counts))
     sampler = start(tokens, n_topics)
     assert sum(sampler.sweep(7, moments=True)) == 7
-    state = sampler.state
-    totals = state.totals.reshape(len(state.totals), -1)
+    state, totals = sampler.state, sampler.state.totals
     for chain in range(len(sampler.keys)):
         topics = sampler.topics(chain)
         doc_topic, topic_word = naive.tables(token_pairs(tokens), topics, counts.shape, len(totals))

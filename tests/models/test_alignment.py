@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from fasttopic.kernels.samples import log_likelihoods, overlap_with
+from fasttopic.kernels.samples import Sample, log_likelihoods, overlap_with
 from fasttopic.models.alignment import SampleSums, merge_chains
 from fasttopic.models.checks import check_counts
 from fasttopic.models.diagnostics import log_harmonic_mean, split_rhat
@@ -24,14 +24,19 @@ def tables(topics):
 def noisy_topics(rng):
     """Each word has a topic of its own, which a third of its tokens stray from."""
     strays = rng.integers(N_TOPICS, size=len(WORDS))
-    return np.where(rng.random(len(WORDS)) < 1 / 3, strays, WORDS % N_TOPICS).astype(np.uint16)
+    return np.where(rng.random(len(WORDS)) < 1 / 3, strays, WORDS % N_TOPICS)
+
+
+def as_sample(topics):
+    doc_topic = tables(topics)[0].astype(np.int32)[:, :, None].copy()
+    return Sample(TOKENS.word_starts, topics.astype(np.uint16), doc_topic, 0)
 
 
 def summed(samples, labellings):
-    sums = SampleSums(TOKENS, N_TOPICS)
+    sums = SampleSums(*COUNTS.shape, N_TOPICS)
     for topics, labels in zip(samples, labellings, strict=True):
-        relabelled = labels[topics].astype(np.uint16)
-        sums.add_sample(relabelled, tables(relabelled)[0].astype(np.int32), ALPHA[labels.argsort()])
+        sample = as_sample(labels[topics])
+        sums.add_sample(sample, sample.doc_topic.sum(axis=(0, 2)), ALPHA[labels.argsort()])
     return sums
 
 
@@ -41,32 +46,32 @@ def test_permuted_topics_are_realigned_within_and_across_chains(n_chains):
     samples = np.array([noisy_topics(rng) for _ in range(6)])
     labellings = np.array([np.arange(N_TOPICS), *(rng.permutation(N_TOPICS) for _ in range(5))])
     chains = list(map(summed, np.split(samples, n_chains), np.split(labellings, n_chains)))
-    merge_chains(chains, beta=0.01)
+    merge_chains(chains)
     doc_topic, topic_word = map(sum, zip(*map(tables, samples), strict=True))
     np.testing.assert_array_equal(chains[0].doc_topic, doc_topic)
-    np.testing.assert_array_equal(chains[0].word_topic, topic_word.T)
+    np.testing.assert_array_equal(chains[0].topic_word, topic_word)
     np.testing.assert_allclose(chains[0].alpha, 6 * ALPHA)
 
 
 def test_agreement_is_the_mean_bhattacharyya_coefficient_of_pairs_of_chains():
     rng = np.random.default_rng(2)
     chains = [summed([noisy_topics(rng)], [np.arange(N_TOPICS)]) for _ in range(3)]
-    a, b, c = (np.sqrt(chain.word_probabilities(0.01)) for chain in chains)
-    np.testing.assert_allclose(merge_chains(chains, 0.01), (a * b + a * c + b * c).sum(axis=1) / 3)
+    a, b, c = (np.sqrt(chain.topic_word / chain.totals[:, None]) for chain in chains)
+    np.testing.assert_allclose(merge_chains(chains), (a * b + a * c + b * c).sum(axis=1) / 3, 1e-5)
 
 
 def test_overlap_is_the_product_of_the_tables_roots():
     rng = np.random.default_rng(3)
-    topics, reference = noisy_topics(rng), rng.random((66, 16), np.float32)
-    overlap = overlap_with(TOKENS.word_starts, topics, reference)[:N_TOPICS]
-    np.testing.assert_allclose(overlap, np.sqrt(tables(topics)[1]) @ np.sqrt(reference), 1e-5)
+    topics, reference = noisy_topics(rng), rng.random((N_TOPICS, 66), np.float32)
+    overlap = overlap_with(as_sample(topics), reference)[:, :N_TOPICS]
+    np.testing.assert_allclose(overlap, np.sqrt(tables(topics)[1]) @ np.sqrt(reference.T), 1e-5)
 
 
 @pytest.mark.parametrize("beta", [1e-6, 0.01, 1e6])
 def test_likelihoods_equal_the_gamma_function_form(beta):
     topics = noisy_topics(np.random.default_rng(4))
     doc_topic, topic_word = tables(topics)
-    found = log_likelihoods(TOKENS.word_starts, topics, doc_topic.astype(np.int32), ALPHA, beta)
+    found = log_likelihoods(as_sample(topics), ALPHA, beta)
     expected = naive.log_polya(topic_word, beta), naive.log_polya(doc_topic, ALPHA)
     np.testing.assert_allclose(found, expected, 1e-8)
 

@@ -25,7 +25,7 @@ def assert_same_fit(one, other):
 def assert_distributions(rows, shape):
     assert rows.shape == shape
     assert (rows > 0).all()
-    np.testing.assert_allclose(rows.sum(axis=1), 1)
+    np.testing.assert_allclose(rows.sum(axis=1), 1, 1e-6)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_new_document_is_transformed_alike_alone_and_in_a_batch():
     for row in (0, 170, 299):
         np.testing.assert_array_equal(model.transform(PLANTED[[row]])[0], batch[row])
     np.testing.assert_allclose(
-        model.transform(np.zeros((1, 40)))[0], model.alpha_ / sum(model.alpha_)
+        model.transform(np.zeros((1, 40)))[0], model.alpha_ / sum(model.alpha_), 1e-6
     )
     assert model.transform(np.zeros((0, 40))).shape == (0, 4)
 
