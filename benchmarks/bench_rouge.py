@@ -55,7 +55,7 @@ def short_pairs(clusters):
 
 def forget_stems():
     """Make the next call as cold as a user's first."""
-    for cached in (stemming.nltk_stem, stemming.script_stem, stemming.irregular_forms):
+    for cached in (stemming.nltk_stemmer, stemming.script_stemmer):
         cached.cache_clear()
 
 

@@ -1,95 +1,79 @@
-"""What each metric counts in pairs of a reference and a summary."""
-
-import math
-from typing import NamedTuple
+"""Running each metric's kernel over pairs of a reference and a summary."""
 
 import numpy as np
 
 from fasttopic.errors import InputError
-from fasttopic.evaluation.presets import Metric
-from fasttopic.kernels import lcs, overlap
+from fasttopic.evaluation.presets import Metric, Settings
+from fasttopic.kernels import lcs, overlap, pooling
 from fasttopic.kernels.texts import Texts
 
 #: The most tokens in a text, for the metrics whose time grows with the product of two lengths.
 MAX_TOKENS = {"L": 50_000, "Lsum": 50_000, "W": 20_000, "S": 20_000, "SU": 20_000}
 
-#: S and SU are linear up to this gap, and then have no limit on length.
+#: S and SU count as linear up to this gap, and then have no limit on length.
 _SHORT_GAP = 100
 
 #: Token comparisons in one kernel call, so that Ctrl-C is prompt.
 _STRETCH = 10**8
 
 
-class Side(NamedTuple):
-    """References or summaries. `lines` differs from `texts` only under the script's byte limit."""
-
-    texts: Texts
-    lines: Texts
-
-
-def count_hits(
-    metric: Metric, as_script: bool, references: Side, summaries: Side, pairs: np.ndarray
+def score_pairs(
+    references: Texts, summaries: Texts, pairs: np.ndarray, n_summaries: int, settings: Settings
 ) -> np.ndarray:
-    """The matches in each of `pairs`; `as_script` asks for ROUGE-1.5.5's W."""
-    longest = references.lines.longest, summaries.lines.longest
-    is_linear = metric.kind == "N" or (metric.kind in ("S", "SU") and metric.size <= _SHORT_GAP)
-    if not is_linear and max(longest) > MAX_TOKENS[metric.kind]:
+    """Precision, recall and F as (summaries, metrics, 3). Each summary's `pairs` are together."""
+    as_script = settings.preset == "duc"
+    table = np.empty((len(settings.metrics), n_summaries, 3))
+    counts = np.empty((len(pairs), 3))
+    for index, metric in enumerate(settings.metrics):
+        step = 1 + _STRETCH // _cost(metric, references.longest, summaries.longest)
+        for start in range(0, len(pairs), step):
+            part = slice(start, start + step)
+            _count(metric, as_script, references, summaries, pairs[part], counts[part])
+        way, exponent = _way(metric, settings), metric.size if metric.kind == "W" else 1.0
+        pooling.pool_references(
+            counts, pairs, way, settings.jackknife, exponent, as_script, table[index]
+        )
+    return table.swapaxes(0, 1)
+
+
+def _cost(metric: Metric, in_reference: int, in_summary: int) -> int:
+    """A bound on the steps for one pair, given the most tokens on each side."""
+    if metric.kind == "N" or (metric.kind in ("S", "SU") and metric.size <= _SHORT_GAP):
+        return 1 + (in_reference + in_summary) * int(metric.size + 1)
+    longest = max(in_reference, in_summary)
+    if longest > MAX_TOKENS[metric.kind]:
         raise InputError(
             f"{metric.name} takes texts of at most {MAX_TOKENS[metric.kind]:,} tokens, not "
-            f"{max(longest):,}; leave it out of the metrics or set a word limit"
+            f"{longest:,}; leave it out of the metrics or set a word limit"
         )
-    step = 1 + _STRETCH // (1 + (sum(longest) if is_linear else math.prod(longest)))
-    hits = np.empty(len(pairs))
-    for start in range(0, len(pairs), step):
-        stretch = slice(start, start + step)
-        _run_kernel(metric, as_script, references, summaries, pairs[stretch], hits[stretch])
-    return hits
+    return 1 + longest**2
 
 
-def count_units(metric: Metric, as_script: bool, side: Side, *, is_reference: bool) -> np.ndarray:
-    """Each text's denominator: its n-grams, skip-bigrams, tokens or weighted length."""
-    texts = side.lines if is_reference and _aligns_lines(metric, as_script) else side.texts
-    lengths = texts.starts[1:] - texts.starts[:-1]
-    if metric.kind == "N":
-        return np.maximum(lengths - (metric.size - 1), 0)
-    if metric.kind in ("S", "SU"):
-        firsts = np.maximum(lengths - 1, 0)
-        reach = np.minimum(firsts, metric.size + 1)
-        return reach * (firsts - (reach - 1) / 2) + firsts * (metric.kind == "SU")
-    if metric.kind != "W":
-        return lengths
-    if as_script and is_reference:  # the script weights each line, and then their sum again
-        owners = np.repeat(np.arange(len(lengths)), np.diff(texts.first_lines))
-        lengths = np.bincount(owners, np.diff(texts.line_starts) ** metric.size, len(lengths))
-    return lengths**metric.size
-
-
-def _aligns_lines(metric: Metric, as_script: bool) -> bool:
-    return metric.kind == "Lsum" or (metric.kind == "W" and as_script)
-
-
-def _run_kernel(
+def _count(
     metric: Metric,
     as_script: bool,
-    references: Side,
-    summaries: Side,
+    references: Texts,
+    summaries: Texts,
     pairs: np.ndarray,
-    hits: np.ndarray,
+    counts: np.ndarray,
 ) -> None:
-    texts, lines = (references.texts, summaries.texts), (references.lines, summaries.lines)
     if metric.kind == "N":
-        overlap.count_ngram_hits(*texts, pairs, int(metric.size), hits)
-    elif metric.kind in ("S", "SU"):
-        reach = int(min(metric.size + 1, MAX_TOKENS["S"]))
-        overlap.count_skip_bigram_hits(*texts, pairs, reach, metric.kind == "SU", hits)
+        overlap.count_ngrams(references, summaries, pairs, int(metric.size), counts)
     elif metric.kind == "L":
-        lcs.measure_lcs(*texts, pairs, hits)
+        lcs.measure_lcs(references, summaries, pairs, counts)
     elif metric.kind == "Lsum":
-        lcs.count_union_lcs_hits(*lines, *texts, pairs, hits)
+        lcs.count_union_lcs(references, summaries, pairs, counts)
+    elif metric.kind == "W":
+        weigh = lcs.weigh_union_lcs_runs if as_script else lcs.measure_weighted_lcs
+        weigh(references, summaries, pairs, metric.size, counts)
     else:
-        # Python's power is the C library's, as Perl's is; NumPy's can differ in the last bit.
-        run_weights = np.array([k**metric.size for k in range(references.lines.longest + 1)])
-        if as_script:
-            lcs.weigh_union_lcs_runs(*lines, *texts, pairs, run_weights, hits)
-        else:
-            lcs.measure_weighted_lcs(*texts, pairs, run_weights, hits)
+        reach = int(min(metric.size + 1, MAX_TOKENS["S"]))
+        overlap.count_skip_bigrams(references, summaries, pairs, reach, metric.kind == "SU", counts)
+
+
+def _way(metric: Metric, settings: Settings) -> int:
+    if settings.combine != "best":
+        return pooling.POOLED if settings.combine == "pooled" else pooling.AVERAGE
+    if settings.preset == "rouge-score":
+        return pooling.BEST_F
+    return pooling.BEST_ROUNDED_RECALL if metric.kind in ("N", "S", "SU") else pooling.BEST_RECALL

@@ -3,64 +3,83 @@
 import functools
 import itertools
 import re
-import string
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from fasttopic.evaluation.limits import cut, cut_bytes_as_script
 from fasttopic.evaluation.presets import Settings
-from fasttopic.evaluation.stemming import WORD_LISTS, nltk_stem, script_stem
-from fasttopic.kernels.texts import END_OF_LINE, END_OF_TEXT, STOP_WORD, Texts, take_out_marks
+from fasttopic.evaluation.stemming import WORD_LISTS, nltk_stemmer, script_stemmer
+from fasttopic.kernels.porter import stem_words
+from fasttopic.kernels.texts import STOP_WORD, TEXT_SEPARATOR, Texts, lay_out, number_words
 from fasttopic.text.tokens import UNSPACED, split_words
 
-# All texts are split as one string, in which these marks are words.
-_LINE_MARK, _TEXT_MARK = "/", "#"
-
-_KEPT = f"{string.ascii_letters}{string.digits}\n".encode()
-_ASCII_WORDS = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256)).lower()
+_SEPARATOR = bytes([TEXT_SEPARATOR])
 
 
-class Lexicon(dict[str, int]):
-    """Each word met so far with the id of its stem, so that a word is stemmed once."""
+class Lexicon:
+    """Gives ids to terms. Ids from one lexicon are comparable, and a copy starts with the same."""
 
     def __init__(self, settings: Settings) -> None:
-        super().__init__(_stop_words() if settings.remove_stop_words else ())
-        self.update({_LINE_MARK: END_OF_LINE, _TEXT_MARK: END_OF_TEXT})
-        self._preset = settings.preset
-        stem = nltk_stem if settings.preset == "rouge-score" else script_stem
-        self._stem = stem if settings.stem else str
-        self._terms: dict[str, int] = {}
-        self._unused_ids = itertools.count()
+        self._settings = settings
+        self._ids = {b"": STOP_WORD}
+        self._n_ids = 0
 
-    def __missing__(self, word: str) -> int:
-        term = self._stem(word) if len(word) > 3 and word.isascii() else word
-        self[word] = term_id = self._terms.setdefault(term, next(self._unused_ids))
-        return term_id
+    def copy(self) -> "Lexicon":
+        """A lexicon whose new terms do not reach this one."""
+        other = Lexicon(self._settings)
+        other._ids, other._n_ids = self._ids.copy(), self._n_ids
+        return other
 
     def encode(self, texts: Sequence[str]) -> Texts:
-        """Tokenize `texts`. Their ids are comparable with all others from this lexicon."""
-        stream = f"\n{_TEXT_MARK} ".join([*(space_words(text, self._preset) for text in texts), ""])
-        words = stream.replace("\n", f" {_LINE_MARK} ").split()
-        ids = np.fromiter(map(self.__getitem__, words), np.int32, len(words))
-        return take_out_marks(ids, len(texts), stream.count("\n"))
+        """Cut, tokenize and stem `texts`. Python sees each distinct word once, and no token."""
+        texts, twin = _apply_limit(texts, self._settings)
+        preset = self._settings.preset
+        encoded = [text.encode() if text.isascii() else _to_bytes(text, preset) for text in texts]
+        ids, letters = number_words(_SEPARATOR.join([*encoded, b""]))
+        new_ids = itertools.count(self._n_ids)
+        terms = np.fromiter(map(self._ids.setdefault, self._terms(letters), new_ids), np.int32)
+        self._n_ids += len(terms)
+        line_starts = np.empty(len(ids) + 1, np.int64)
+        first_lines = np.empty(len(texts) + 1, np.int64)
+        n_terms, longest = lay_out(ids, terms, line_starts, first_lines)
+        line_starts = line_starts[: first_lines[-1] + 1]
+        return Texts(ids[: line_starts[-1]], line_starts, first_lines, n_terms, longest, twin)
+
+    def _terms(self, letters: np.ndarray) -> Iterable[bytes]:
+        """Each distinct word's stem, which is empty for a stop word."""
+        words = letters.tobytes().split()
+        terms: Iterable[bytes] = words
+        if self._settings.stem:
+            stemmer = nltk_stemmer() if self._settings.preset == "rouge-score" else script_stemmer()
+            stem_words(letters, stemmer.rules)
+            terms = map(stemmer.irregular.get, words, letters.tobytes().split())
+        if self._settings.remove_stop_words:
+            terms = map(_stop_words().get, words, terms)
+        return terms
 
 
-def space_words(text: str, preset: str) -> str:
-    """`text` as lower-case words between spaces and line breaks."""
-    if not text.isascii():
-        if preset == "default":
-            return _space_unicode_words(text)
-        if preset == "rouge-score":
-            text = text.lower()  # which turns "İ" and the kelvin sign into ASCII
-    return text.encode("ascii", "replace").translate(_ASCII_WORDS).decode()
+def _apply_limit(texts: Sequence[str], settings: Settings) -> tuple[Sequence[str], int]:
+    """The texts as cut, then their twins if they have any (see `Texts`), and where those start."""
+    if not (settings.max_words or settings.max_bytes):
+        return texts, 0
+    twins = []
+    if settings.preset == "duc" and settings.max_bytes:
+        twins = [cut_bytes_as_script(text, settings.max_bytes, add_up=False) for text in texts]
+    return [*(cut(text, settings) for text in texts), *twins], len(twins)
 
 
-def _space_unicode_words(text: str) -> str:
-    """In scripts that put no spaces between words, each character is a token."""
-    spaced = "\n".join(" ".join(split_words(line)) for line in text.split("\n"))
-    return re.sub(f"[{UNSPACED}]+", lambda run: f" {' '.join(run[0])} ", spaced)
+def _to_bytes(text: str, preset: str) -> bytes:
+    """UTF-8 in which every character beyond ASCII is part of a word."""
+    if preset == "default":
+        spaced = "\n".join(" ".join(split_words(line)) for line in text.split("\n"))
+        # In scripts that put no spaces between words, each character is a token.
+        return re.sub(f"[{UNSPACED}]+", lambda run: f" {' '.join(run[0])} ", spaced).encode()
+    if preset == "rouge-score":
+        text = text.lower()  # which turns "İ" and the kelvin sign into ASCII
+    return text.encode("ascii", "replace")
 
 
 @functools.cache
-def _stop_words() -> dict[str, int]:
-    return dict.fromkeys((WORD_LISTS / "stop_words.txt").read_text("ascii").split(), STOP_WORD)
+def _stop_words() -> dict[bytes, bytes]:
+    return dict.fromkeys((WORD_LISTS / "stop_words.txt").read_bytes().split(), b"")

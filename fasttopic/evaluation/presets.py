@@ -12,7 +12,6 @@ from fasttopic.errors import InputError, check_choice, check_integer
 
 PRESETS = ("default", "duc", "rouge-score")
 
-#: In the order of the constants in kernels/pooling.py.
 COMBINATIONS = ("pooled", "average", "best")
 
 _METRIC = re.compile(
@@ -89,12 +88,34 @@ def choose_settings(
             scores and "best" the highest. Pooled, except in "rouge-score", which takes the best.
         jackknife: Take the mean of the scores with each reference left out in turn.
     """
+    if metrics is not None:
+        is_one = isinstance(metrics, str) or not isinstance(metrics, Iterable)
+        metrics = (str(metrics),) if is_one else tuple(map(str, metrics))
+    options = (metrics, preset, stem, remove_stop_words, max_words, max_bytes, combine, jackknife)
+    try:
+        return _resolve(*options)
+    except TypeError:  # an option that cannot be hashed: let the checks name it
+        return _resolve.__wrapped__(*options)
+
+
+@functools.lru_cache(typed=True)  # the checks take as long as scoring a short pair
+def _resolve(
+    metrics: tuple[str, ...] | None,
+    preset: str,
+    stem: bool | None,
+    remove_stop_words: bool,
+    max_words: int | None,
+    max_bytes: int | None,
+    combine: str | None,
+    jackknife: bool,
+) -> Settings:
     check_choice("preset", preset, PRESETS)
     like_script = preset != "rouge-score"
     if metrics is None:
-        metrics = ["rouge1", "rouge2", "rougeL", "rougeLsum", *["rougeSU4"] * like_script]
-    names = [metrics] if isinstance(metrics, str) else list(metrics)
-    if not names:
+        metrics = ("rouge1", "rouge2", "rougeL", "rougeLsum") + (
+            ("rougeSU4",) if like_script else ()
+        )
+    if not metrics:
         raise InputError("metrics must name at least one metric, such as rouge2")
     stem = like_script if stem is None else stem
     if combine is None:
@@ -107,7 +128,7 @@ def choose_settings(
         raise InputError("give a limit in words or in bytes, not both")
     return Settings(
         preset,
-        tuple(_parse_metric(name) for name in dict.fromkeys(map(str, names))),
+        tuple(map(_parse_metric, dict.fromkeys(metrics))),
         bool(stem),
         bool(remove_stop_words),
         None if max_words is None else check_integer("max_words", max_words, 1, 10**9),
@@ -117,7 +138,6 @@ def choose_settings(
     )
 
 
-@functools.lru_cache
 def _parse_metric(name: str) -> Metric:
     match = _METRIC.fullmatch(name)
     if match is None:

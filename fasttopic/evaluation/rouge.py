@@ -1,21 +1,18 @@
 """ROUGE (Lin 2004) of one summary, of many, and of many against the same references."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
-from itertools import accumulate, chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fasttopic.errors import InputError
-from fasttopic.evaluation.counting import Side, count_hits, count_units
+from fasttopic.evaluation.counting import score_pairs
 from fasttopic.evaluation.lexicon import Lexicon
-from fasttopic.evaluation.limits import cut, cut_bytes_as_script
-from fasttopic.evaluation.presets import COMBINATIONS, Metric, Settings, choose_settings
-from fasttopic.kernels.pooling import Pooling, pool_references
+from fasttopic.evaluation.presets import Settings, choose_settings
 
-#: Summaries tokenized at a time, which bounds memory.
-_BATCH = 2048
+#: Characters tokenized at a time, which bounds memory.
+_BATCH = 1 << 23
 
 
 class Score(NamedTuple):
@@ -45,12 +42,16 @@ def rouge(
     Args:
         summary: Text, or a `Summary`.
         references: Text, or several.
-        metrics: By default rouge1, rouge2, rougeL, rougeLsum and, except in "rouge-score", rougeSU4.
+        metrics: By default rouge1, rouge2, rougeL, rougeLsum and (not in "rouge-score") rougeSU4.
         preset: "default", "duc" (ROUGE-1.5.5 with NIST's flags) or "rouge-score" (that package).
         **options: `stem`, `remove_stop_words`, `max_words`, `max_bytes`, `combine` and
             `jackknife`; see `fasttopic.evaluation.presets.choose_settings`.
     """
-    return References(references, metrics, preset, **options).score(summary)
+    settings = choose_settings(metrics, preset, **options)
+    given = [as_text("summary", summary), *reference_texts(references)]
+    texts = Lexicon(settings).encode(given)
+    pairs = np.array([(reference, 0) for reference in range(1, len(given))], np.int64)
+    return to_scores(score_pairs(texts, texts, pairs, 1, settings), settings)[0]
 
 
 def rouge_many(
@@ -80,7 +81,8 @@ class References:
     ) -> None:
         self.settings = choose_settings(metrics, preset, **options)
         self._lexicon = Lexicon(self.settings)
-        self._references = _encode(reference_texts(references), self._lexicon, self.settings)
+        texts = reference_texts(references)
+        self._references, self._n_references = self._lexicon.encode(texts), len(texts)
 
     def score(self, summary: str) -> Scores:
         """What `rouge` gives for `summary`."""
@@ -88,13 +90,12 @@ class References:
 
     def table(self, summaries: Iterable[str]) -> np.ndarray:
         """Precision, recall and F of each summary, as an array (summaries, metrics, 3)."""
-        texts = _summary_texts(summaries)
-        n_references = len(self._references.texts.starts) - 1
-        return _score(
-            self._references,
-            _encode(texts, self._lexicon, self.settings),
-            [range(n_references)] * len(texts),
-            self.settings,
+        texts = _texts("summary", _listed("summaries", summaries))
+        pairs = np.empty((len(texts), self._n_references, 2), np.int64)
+        pairs[..., 0], pairs[..., 1] = np.arange(self._n_references), np.arange(len(texts))[:, None]
+        encoded = self._lexicon.copy().encode(texts)
+        return score_pairs(
+            self._references, encoded, pairs.reshape(-1, 2), len(texts), self.settings
         )
 
 
@@ -102,34 +103,35 @@ def score_table(
     summaries: Iterable[str], references: Iterable[str | Iterable[str]], settings: Settings
 ) -> np.ndarray:
     """`rouge_many` as an array (summaries, metrics, 3) of precision, recall and F."""
-    texts = _summary_texts(summaries)
-    groups = [reference_texts(group) for group in _listed("references", references)]
+    texts = _texts("summary", _listed("summaries", summaries))
+    groups = _reference_groups(references)
     if len(groups) != len(texts):
         raise InputError(
             f"references must have one entry (a text or a list of texts) for each of the "
             f"{len(texts):,} summaries, not {len(groups):,}"
         )
-    lexicon = Lexicon(settings)
     table = np.empty((len(texts), len(settings.metrics), 3))
-    for start in range(0, len(texts), _BATCH):
-        batch = slice(start, start + _BATCH)
-        distinct: dict[str, int] = {}
-        indices = [
-            [distinct.setdefault(text, len(distinct)) for text in group] for group in groups[batch]
-        ]
-        table[batch] = _score(
-            _encode(list(distinct), lexicon, settings),
-            _encode(texts[batch], lexicon, settings),
-            indices,
-            settings,
-        )
+    for batch in _batches(texts, groups):
+        table[batch] = _score_batch(texts[batch], groups[batch], settings)
     return table
 
 
-def _listed(name: str, values: Any) -> list[Any]:
-    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
-        raise InputError(f"{name} must be a list, not {type(values).__name__}")
-    return list(values)
+def _batches(summaries: Sequence[str], groups: Sequence[Sequence[str]]) -> Iterator[slice]:
+    n_characters = sum(map(len, chain(summaries, chain.from_iterable(groups))))
+    step = 1 + len(summaries) * _BATCH // (n_characters + 1)
+    return (slice(start, start + step) for start in range(0, len(summaries), step))
+
+
+def _score_batch(
+    summaries: Sequence[str], groups: Sequence[Sequence[str]], settings: Settings
+) -> np.ndarray:
+    references = list(chain.from_iterable(groups))
+    distinct = dict(zip(dict.fromkeys(references), count(len(summaries))))  # each is encoded once
+    texts = Lexicon(settings).encode([*summaries, *distinct])
+    pairs = np.empty((len(references), 2), np.int64)
+    pairs[:, 0] = list(map(distinct.__getitem__, references))
+    pairs[:, 1] = np.arange(len(summaries)).repeat(list(map(len, groups)))
+    return score_pairs(texts, texts, pairs, len(summaries), settings)
 
 
 def as_text(name: str, value: Any) -> str:
@@ -140,78 +142,47 @@ def as_text(name: str, value: Any) -> str:
     return text
 
 
-def _summary_texts(summaries: Iterable[str]) -> list[str]:
-    return [as_text("summary", summary) for summary in _listed("summaries", summaries)]
-
-
-def reference_texts(references: str | Iterable[str]) -> list[str]:
-    """One summary's references as a list that is not empty."""
+def reference_texts(references: str | Iterable[str]) -> Sequence[str]:
+    """One summary's references as a sequence that is not empty."""
     if isinstance(references, str):
-        return [references]
-    texts = [as_text("reference", text) for text in _listed("references", references)]
+        return (references,)
+    texts = _texts("reference", _listed("references", references))
     if not texts:
         raise InputError("a summary needs at least one reference, but the list is empty")
     return texts
 
 
-def _encode(texts: list[str], lexicon: Lexicon, settings: Settings) -> Side:
-    encoded = lexicon.encode([cut(text, settings) for text in texts])
-    if settings.preset == "duc" and settings.max_bytes:
-        lines = [cut_bytes_as_script(text, settings.max_bytes, add_up=False) for text in texts]
-        return Side(encoded, lexicon.encode(lines))
-    return Side(encoded, encoded)
+def _reference_groups(references: Iterable[str | Iterable[str]]) -> Sequence[Sequence[str]]:
+    groups = _listed("references", references)
+    is_plain = set(map(type, groups)) <= {list, tuple} and all(groups)
+    if is_plain and _are_strings(chain.from_iterable(groups)):
+        return groups
+    return list(map(reference_texts, groups))
 
 
-def _score(
-    references: Side, summaries: Side, groups: Sequence[Sequence[int]], settings: Settings
-) -> np.ndarray:
-    """Score summary i against the references whose indices are `groups[i]`."""
-    sizes = list(map(len, groups))
-    first_pairs = np.array([0, *accumulate(sizes)], np.int64)
-    reference_of = np.fromiter(chain.from_iterable(groups), np.int64)
-    summary_of = np.arange(len(groups)).repeat(sizes)
-    by_reference = reference_of.argsort(kind="stable")  # so that kernels prepare each one once
-    pairs = np.column_stack((reference_of, summary_of))[by_reference]
-
-    as_script = settings.preset == "duc"
-    way = COMBINATIONS.index(settings.combine)
-    table = np.empty((len(settings.metrics), len(groups), 3))
-    counts = np.zeros((4, len(pairs)))
-    hits, in_reference, in_summary, merit = counts
-    for metric, scores in zip(settings.metrics, table, strict=True):
-        hits[by_reference] = count_hits(metric, as_script, references, summaries, pairs)
-        in_reference[:] = count_units(metric, as_script, references, is_reference=True)[
-            reference_of
-        ]
-        in_summary[:] = count_units(metric, as_script, summaries, is_reference=False)[summary_of]
-        if settings.combine == "best":
-            merit[:] = _merit(metric, settings.preset, hits, in_reference, in_summary)
-        root = 1 / metric.size if metric.kind == "W" else 1.0
-        pool_references(
-            counts, first_pairs, Pooling(way, settings.jackknife, root, as_script), scores
-        )
-    return table.swapaxes(0, 1)
+def _texts(name: str, values: Sequence[Any]) -> Sequence[str]:
+    return values if _are_strings(values) else [as_text(name, value) for value in values]
 
 
-def _merit(
-    metric: Metric, preset: str, hits: np.ndarray, in_reference: np.ndarray, in_summary: np.ndarray
-) -> np.ndarray:
-    """What makes a reference the best: F for rouge-score, and recall for the script."""
-    if preset == "duc" and metric.kind == "W":  # here the script weights the length only once
-        in_reference = in_reference ** (1 / metric.size)
-    recall = hits / np.maximum(in_reference, 1)
-    if preset == "rouge-score":
-        precision = hits / np.maximum(in_summary, 1)
-        return 2 * precision * recall / np.where(hits > 0, precision + recall, 1)
-    return recall.round(5) if metric.kind in ("N", "S", "SU") else recall
+def _are_strings(values: Iterable[object]) -> bool:
+    """A check with no Python loop, which for short texts would cost as much as the scoring."""
+    return set(map(type, values)) <= {str}
+
+
+def _listed(name: str, values: Any) -> Sequence[Any]:
+    if isinstance(values, (list, tuple)):
+        return values
+    if isinstance(values, (str, bytes, Mapping)) or not isinstance(values, Iterable):
+        raise InputError(f"{name} must be a list, not {type(values).__name__}")
+    return list(values)
 
 
 def to_scores(table: np.ndarray, settings: Settings) -> list[Scores]:
     """The rows of a `score_table` under their names."""
-    # Skipping Score's own constructor, which is Python code, halves the time for short texts.
+    # Short texts take less time to score than Python loops and Score's constructor would here.
     parts = iter(table.ravel().tolist())
-    scores = map(partial(tuple.__new__, Score), zip(parts, parts, parts, strict=True))
-    results = [Scores(zip(settings.names, scores, strict=False)) for _ in range(len(table))]
+    scores = map(tuple.__new__, repeat(Score), zip(parts, parts, parts, strict=True))
+    results = list(map(Scores, map(zip, repeat(settings.names, len(table)), repeat(scores))))
     for result in results:
         result.signature = settings.signature
     return results

@@ -1,146 +1,128 @@
-"""Porter's (1980) stemmer as ROUGE-1.5.5 has it, and as NLTK has it for rouge-score.
+"""The rules of Porter's stemmer as ROUGE-1.5.5 has them, and as NLTK has them for rouge-score.
 
 The two differ from each other and from Snowball's on common words, and scores follow the stems. No
-library has the first; NLTK's own code for the second would take longer than all the rest of scoring.
-Both take lower-case ASCII words of four characters or more.
+library has the first, and NLTK's code for the second would take longer than the rest of scoring.
+
+A rule is written "suffix>replacement". Letters before a bar must match but belong to the stem.
 """
 
 import functools
-import re
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from fasttopic.kernels import porter
 
 WORD_LISTS = Path(__file__).with_name("word_lists")
 
-# "y" is a vowel after a consonant, and a consonant elsewhere.
-_CONSONANTS = "[^aeiou][^aeiouy]*+"
-_VOWELS_AND_CONSONANT = "[aeiouy][aeiou]*+[^aeiou]"
-_MEASURES = re.compile(
-    f"(?:{_CONSONANTS})?+({_VOWELS_AND_CONSONANT})([^aeiouy]*+{_VOWELS_AND_CONSONANT})?"
-)
-_HAS_VOWEL = re.compile(f"(?:{_CONSONANTS})?+[aeiouy]")
-_ENDS_IN_VOWEL = re.compile("(?:[aeiou]|^yy|[^aeiouy]y)(?:yy)*$")
-_SHORT = re.compile(f"{_CONSONANTS}[aeiouy][^aeiouwxy]")
-_NLTK_SHORT = re.compile(f"{_SHORT.pattern}|[aeiou][^aeiou]")
+#: Rules, separated by spaces, under the condition that they put on the stem.
+Step = list[tuple[int, str]]
 
-#: A step's (suffix, replacement) pairs, longest first, under the suffix's last two letters.
-Rules = dict[str, list[tuple[str, str]]]
-
-
-def _rules(listing: str) -> Rules:
-    rules: Rules = {}
-    pairs = [rule.partition(">")[::2] for rule in listing.split()]
-    for suffix, replacement in sorted(pairs, key=lambda pair: -len(pair[0])):
-        rules.setdefault(suffix[-2:], []).append((suffix, replacement))
-    return rules
-
-
-_DOUBLE_SUFFIXES = (
+_STEP_1A: Step = [(porter.ANY, "ss|es i|es ss| s")]
+_STEP_2 = (
     "ational>ate tional>tion enci>ence anci>ance izer>ize bli>ble alli>al entli>ent eli>e "
     "ousli>ous ization>ize ation>ate ator>ate alism>al iveness>ive fulness>ful ousness>ous "
-    "aliti>al iviti>ive biliti>ble logi>log"
+    "aliti>al iviti>ive biliti>ble"
 )
-_SUFFIXES = "al ance ence er ic able ible ant ement ou ism ate iti ous ive ize"
-_STEP_2 = _rules(_DOUBLE_SUFFIXES)
-_STEP_3 = _rules("icate>ic ative alize>al iciti>ic ical>ic ful ness")
-_STEP_4 = _rules(_SUFFIXES)
-_NLTK_STEP_2 = _rules(f"{_DOUBLE_SUFFIXES} fulli>ful")
-_NLTK_STEP_4 = _rules(f"{_SUFFIXES} ment ent")
-_NLTK_IRREGULAR = {
-    **{word: word for word in ("news", "howe", "proceed", "exceed", "succeed")},
-    **{word + s: word for word in ("inning", "outing", "canning") for s in ("", "s")},
-    **{"skies": "sky", "dying": "die", "lying": "lie", "tying": "tie"},
-}
+_STEP_3: Step = [(porter.MEASURE_1, "icate>ic ative alize>al iciti>ic ical>ic ful ness")]
+_STEP_4 = "al ance ence er ic able ible ant ement ou ism ate iti ous ive ize"
+_STEP_5B: Step = [(porter.MEASURE_2, "l|l")]
 
 
-@functools.lru_cache(maxsize=1 << 16)
-def script_stem(word: str) -> str:
-    """ROUGE-1.5.5's stem: WordNet's base form, or else Porter's with step 4 in three passes."""
-    if base_form := irregular_forms().get(word):
-        return base_form
-    one, two = _measure_thresholds(word)
-    word = _strip_inflection(word, one, _SHORT)
-    if word[-1] == "y" and _HAS_VOWEL.match(word[:-1]):
-        word = word[:-1] + "i"
-    word = _replace(_replace(_replace(word, _STEP_2, one), _STEP_3, one), _STEP_4, two)
-    if word[-2:] == "nt":
-        if word.endswith("ment", two):
-            word = word[:-4]
-        if word.endswith("ent", two):
-            return _tidy(word[:-3], one, two, _SHORT)
-    return _tidy(_strip_ion(word, two), one, two, _SHORT)
+class Stemmer(NamedTuple):
+    """Rules, and the words that have a stem of their own instead."""
 
-
-@functools.lru_cache(maxsize=1 << 16)
-def nltk_stem(word: str) -> str:
-    """The stem of NLTK's `PorterStemmer` in its default mode."""
-    if word in _NLTK_IRREGULAR:
-        return _NLTK_IRREGULAR[word]
-    if word[1:] in ("ies", "ied", "ieds"):
-        return word[:3]
-    one, two = _measure_thresholds(word)
-    word = _strip_inflection(word, one, _NLTK_SHORT)
-    if word[-1] == "y" and len(word) > 2 and not _ENDS_IN_VOWEL.search(word[:-1]):
-        word = word[:-1] + "i"
-    if word[-1] == "i":
-        if word.endswith("alli", one):
-            word = word[:-2]
-        elif word.endswith("logi", one - 1):
-            word = word[:-1]
-    word = _replace(_replace(word, _NLTK_STEP_2, one), _STEP_3, one)
-    word = _strip_ion(word, two) if word[-2:] == "on" else _replace(word, _NLTK_STEP_4, two)
-    return _tidy(word, one, two, _NLTK_SHORT)
+    rules: porter.Rules
+    irregular: dict[bytes, bytes]
 
 
 @functools.cache
-def irregular_forms() -> dict[str, str]:
-    """WordNet's irregular forms, each with its base form."""
-    words = (WORD_LISTS / "irregular_forms.txt").read_text("ascii").split()
-    return dict(zip(words[::2], words[1::2], strict=True))
+def script_stemmer() -> Stemmer:
+    """ROUGE-1.5.5's: WordNet's irregular forms, then Porter with step 4 in three passes."""
+    steps = [
+        _STEP_1A,
+        _step_1b(porter.SHORT),
+        [(porter.HAS_VOWEL, "y>i")],
+        [(porter.MEASURE_1, f"{_STEP_2} logi>log")],
+        _STEP_3,
+        [(porter.MEASURE_2, _STEP_4)],
+        [(porter.MEASURE_2, "ment")],
+        [(porter.MEASURE_2, "ent s|ion t|ion")],
+        _step_5a(porter.SHORT),
+        _STEP_5B,
+    ]
+    return _stemmer(steps, (WORD_LISTS / "irregular_forms.txt").read_bytes())
 
 
-def _measure_thresholds(word: str) -> tuple[int, int]:
-    """The lengths from which a prefix of `word` has Porter's measure m >= 1, and m >= 2."""
-    never = len(word) + 2
-    if match := _MEASURES.match(word):
-        return match.end(1), match.end(2) if match[2] else never
-    return never, never
+@functools.cache
+def nltk_stemmer() -> Stemmer:
+    """NLTK's `PorterStemmer` in its default mode."""
+    short = porter.SHORT | porter.VOWEL_CONSONANT
+    steps = [
+        [(porter.ONE_LETTER, "ies>ie"), *_STEP_1A],
+        [
+            (porter.ONE_LETTER, "ied>ie"),
+            (porter.ANY, "i|ed"),
+            (porter.ENDS_IN_VOWEL, "y|yed y|ying"),
+            (porter.HAS_VOWEL, "yy|ed yy|ing"),
+            *_step_1b(short),
+        ],
+        [(porter.ENDS_IN_CONSONANT, "y>i")],
+        [(porter.MEASURE_1, "alli>al")],
+        [(porter.MEASURE_1, f"{_STEP_2} fulli>ful l|ogi>og")],
+        _STEP_3,
+        [(porter.MEASURE_2, f"{_STEP_4} ment ent s|ion t|ion")],
+        _step_5a(short),
+        _STEP_5B,
+    ]
+    irregular = (
+        b"skies sky  dying die  lying lie  tying tie  news news  howe howe  proceed proceed  "
+        b"exceed exceed  succeed succeed  inning inning  innings inning  outing outing  "
+        b"outings outing  canning canning  cannings canning"
+    )
+    return _stemmer(steps, irregular)
 
 
-def _strip_inflection(word: str, one: int, short: re.Pattern[str]) -> str:
-    """Steps 1a and 1b: plurals, -ed and -ing."""
-    if word[-1] == "s":
-        if word.endswith(("sses", "ies")):
-            word = word[:-2]
-        elif word[-2] != "s":
-            word = word[:-1]
-    if not word.endswith(("ed", "ing")):
-        return word
-    if word.endswith("eed"):
-        return word[:-1] if len(word) - 3 >= one else word
-    stem = word[:-2] if word[-1] == "d" else word[:-3]
-    if not _HAS_VOWEL.match(stem):
-        return word
-    if stem.endswith(("at", "bl", "iz")) or short.fullmatch(stem):
-        return stem + "e"
-    return stem[:-1] if stem[-2:-1] == stem[-1] not in "aeiouylsz" else stem
+def _step_1b(short: int) -> Step:
+    """Remove -ed and -ing, and mend what is left: "hoping" to "hope", "hopping" to "hop"."""
+    endings = ("ed", "ing")
+    doubles = [f"{c}|{c}{ending}" for c in "bcdfghjkmnpqrtvwx0123456789" for ending in endings]
+    with_e = [f"{letters}|{ending}>e" for letters in ("at", "bl", "iz") for ending in endings]
+    return [
+        (porter.MEASURE_1, "eed>ee"),
+        (short, "ed>e ing>e"),
+        (porter.HAS_VOWEL, " ".join([*endings, *doubles, *with_e])),
+    ]
 
 
-def _replace(word: str, rules: Rules, shortest_stem: int) -> str:
-    """Steps 2 to 4: the rule of the longest suffix applies, if it leaves enough of the word."""
-    for suffix, replacement in rules.get(word[-2:], ()):
-        if word.endswith(suffix):
-            end = len(word) - len(suffix)
-            return word[:end] + replacement if end >= shortest_stem else word
-    return word
+def _step_5a(short: int) -> Step:
+    return [(short, "e>e"), (porter.MEASURE_1, "e")]
 
 
-def _strip_ion(word: str, two: int) -> str:
-    return word[:-3] if word.endswith(("sion", "tion"), two - 1) else word
+def _stemmer(steps: list[Step], irregular: bytes) -> Stemmer:
+    rows: list[tuple[int, ...]] = []
+    first = []
+    for step in steps:
+        parsed = [_parse(rule, condition) for condition, rules in step for rule in rules.split()]
+        parsed.sort(key=lambda row: (row[porter.SUFFIX] & 255, -row[porter.SUFFIX_LENGTH]))
+        last_letters = [row[porter.SUFFIX] & 255 for row in parsed]
+        first.append(len(rows) + np.searchsorted(last_letters, np.arange(129)))
+        rows += parsed
+    words = irregular.split()
+    rules = porter.Rules(np.array(rows, np.int64), np.array(first, np.int64))
+    return Stemmer(rules, dict(zip(words[::2], words[1::2], strict=True)))
 
 
-def _tidy(word: str, one: int, two: int, short: re.Pattern[str]) -> str:
-    """Step 5: a final -e, then a final -ll."""
-    end = len(word) - 1
-    if word[end] == "e" and (end >= two or (end >= one and not short.fullmatch(word, 0, end))):
-        word = word[:end]
-    return word[:-1] if len(word) >= two and word[-2:] == "ll" else word
+def _parse(rule: str, condition: int) -> tuple[int, ...]:
+    pattern, _, added = rule.encode().partition(b">")
+    kept, _, removed = pattern.rpartition(b"|")
+    suffix = kept + removed
+    return (
+        int.from_bytes(suffix),
+        len(suffix),
+        len(removed),
+        int.from_bytes(added),
+        len(added),
+        condition,
+    )

@@ -11,7 +11,7 @@ from fasttopic.corpus.cluster import Cluster, as_id
 from fasttopic.corpus.datasets import read_dataset
 from fasttopic.corpus.decoding import check_encoding
 from fasttopic.errors import InputError, check_choice, check_integer
-from fasttopic.evaluation.lexicon import space_words
+from fasttopic.evaluation.lexicon import Lexicon
 from fasttopic.evaluation.presets import Settings, choose_settings
 from fasttopic.evaluation.results import Evaluation, SystemScores
 from fasttopic.evaluation.rouge import reference_texts, score_table
@@ -78,7 +78,7 @@ def _read_references(source: Any, encoding: str | None) -> dict[str, list[str]]:
         name = as_id(cluster) or str(position)
         if name in clusters:
             raise InputError(f"two clusters have the id {name!r}")
-        clusters[name] = reference_texts(texts) if texts else []
+        clusters[name] = list(reference_texts(texts)) if texts else []
     if not clusters:
         raise InputError("references must hold at least one cluster")
     return dict(sorted(clusters.items()))  # so that resampling does not depend on their order
@@ -97,10 +97,9 @@ def _check_scorable(clusters: dict[str, list[str]], preset: str) -> None:
     """Refuse clusters on which every summary would score 0."""
     if bare := [name for name, texts in clusters.items() if not texts]:
         raise InputError(f"the data set has no references for {_some(bare)}")
-    wordless = [
-        name for name, texts in clusters.items() if not space_words(" ".join(texts), preset).strip()
-    ]
-    if wordless:
+    lexicon = Lexicon(choose_settings(preset=preset, stem=False))
+    n_lines = np.diff(lexicon.encode([" ".join(texts) for texts in clusters.values()]).first_lines)
+    if wordless := [name for name, n in zip(clusters, n_lines, strict=True) if n == 0]:
         hint = "" if preset == "default" else "; only the default preset reads all scripts"
         raise InputError(f"the references of {_some(wordless)} hold no words{hint}")
 

@@ -4,15 +4,21 @@ The plain LCS is bit-parallel (Hyyrö 2004). A 64-bit word stands for a block of
 in one column of the usual table: a bit is 0 where the LCS is one longer than in the row above.
 """
 
+from typing import Any
+
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros
+from numba.cpython.unsafe import numbers
 
 from fasttopic.kernels.jit import inlined, kernel
-from fasttopic.kernels.texts import Texts, line_tokens, text_tokens
+from fasttopic.kernels.texts import Texts, line_tokens, record, text_tokens
+
+_leading_zeros: Any = numbers.leading_zeros
+_trailing_zeros: Any = numbers.trailing_zeros
 
 _ZERO = np.uint64(0)
 _ONE = np.uint64(1)
 _ALL = ~_ZERO
+_TOP = _ONE << np.uint64(63)
 
 
 @inlined
@@ -33,7 +39,7 @@ def _next_column(
 
 
 @kernel
-def measure_lcs(references: Texts, summaries: Texts, pairs: np.ndarray, hits: np.ndarray) -> None:
+def measure_lcs(references: Texts, summaries: Texts, pairs: np.ndarray, counts: np.ndarray) -> None:
     """The length of the LCS of each pair's whole texts, in linear memory."""
     positions = np.zeros(max(references.n_terms, summaries.n_terms), np.uint64)
     for pair in range(len(pairs)):
@@ -53,7 +59,7 @@ def measure_lcs(references: Texts, summaries: Texts, pairs: np.ndarray, hits: np
             while column != _ALL:
                 column |= column + _ONE
                 length += 1
-        hits[pair] = length
+        record(counts, pair, length, len(reference), len(summary))
 
 
 @kernel
@@ -65,7 +71,7 @@ def _mark_union_lcs(
     work: np.ndarray,
     marked: np.ndarray,
 ) -> None:
-    """Mark the tokens of a reference `line` that its LCS with any summary line holds.
+    """Set a bit of `marked`, uint64 (blocks,), for each token of `line` in any line's LCS with it.
 
     `line_starts` (summary lines + 1,) index `summary` after their first is subtracted. Of several
     longest subsequences this finds the one that ROUGE-1.5.5 and rouge-score do: from the table's
@@ -92,17 +98,17 @@ def _mark_union_lcs(
     for k in range(len(line_starts) - 1):
         first, j = line_starts[k] - line_starts[0], line_starts[k + 1] - line_starts[0] - 1
         for b in range(n_blocks - 1, -1, -1):
-            matches, turns = work[2 * b + 1], work[2 * b + 2]
-            rows_left = _ALL
+            rows_left, taken = _ALL, _ZERO
             while j >= first:
-                candidates = turns[np.uint64(j)] & rows_left
+                candidates = work[2 * b + 2, np.uint64(j)] & rows_left
                 if candidates == _ZERO:
                     break
-                row = np.uint64(63) - leading_zeros(candidates)
-                is_match = (matches[np.uint64(j)] >> row) & _ONE
-                marked[np.uint64(64 * b) + row] |= np.uint8(is_match)
-                rows_left = _ALL >> (np.uint64(63) - row) >> is_match
+                skipped = _leading_zeros(candidates)
+                match = (_TOP >> skipped) & work[2 * b + 1, np.uint64(j)]
+                taken |= match
+                rows_left = (_ALL >> skipped) ^ match
                 j -= 1
+            marked[b] |= taken
 
 
 @kernel
@@ -131,43 +137,50 @@ def _clear_quotas(reference: np.ndarray, summary: np.ndarray, quotas: np.ndarray
 
 
 @kernel
-def count_union_lcs_hits(
+def count_union_lcs(
     references: Texts,
     summaries: Texts,
-    reference_bags: Texts,
-    summary_bags: Texts,
     pairs: np.ndarray,
-    hits: np.ndarray,
+    counts: np.ndarray,
 ) -> None:
     """Summary-level LCS (equations 5-6): the union LCS of each reference line, added up.
 
-    A term counts no more often than it occurs in either of the two bags. These are the references and
-    summaries again, except where ROUGE-1.5.5's byte limit cuts them otherwise.
+    A term counts no more often than it occurs in either text.
     """
-    n_terms = max(
-        references.n_terms, summaries.n_terms, reference_bags.n_terms, summary_bags.n_terms
-    )
+    n_terms = max(references.n_terms, summaries.n_terms)
     positions = np.zeros(n_terms, np.uint64)
     quotas = np.zeros((n_terms, 2), np.int32)
-    marked = np.zeros(references.longest_line, np.uint8)
-    work = np.empty((3 + 2 * (references.longest_line // 64), summaries.longest), np.uint64)
+    marked = np.zeros(1 + references.longest // 64, np.uint64)
+    work = np.empty((1 + 2 * len(marked), summaries.longest), np.uint64)
     for pair in range(len(pairs)):
-        r, s = pairs[pair, 0], pairs[pair, 1]
+        bags = text_tokens(references, pairs[pair, 0]), text_tokens(summaries, pairs[pair, 1])
+        r, s = pairs[pair, 0] + references.twin, pairs[pair, 1] + summaries.twin
         summary = text_tokens(summaries, s)
         line_starts = summaries.line_starts[
             summaries.first_lines[s] : summaries.first_lines[s + 1] + 1
         ]
-        _fill_quotas(text_tokens(reference_bags, r), text_tokens(summary_bags, s), quotas)
+        _fill_quotas(bags[0], bags[1], quotas)
         total = 0
         for k in range(references.first_lines[r], references.first_lines[r + 1]):
             line = line_tokens(references, k)
             _mark_union_lcs(line, summary, line_starts, positions, work, marked)
-            for i in range(len(line)):
-                if marked[i]:
-                    total += _take_quota(line[i], quotas)
-                    marked[i] = 0
-        _clear_quotas(text_tokens(reference_bags, r), text_tokens(summary_bags, s), quotas)
-        hits[pair] = total
+            for b in range((len(line) + 63) // 64):
+                while marked[b]:
+                    total += _take_quota(
+                        line[64 * b + np.int64(_trailing_zeros(marked[b]))], quotas
+                    )
+                    marked[b] &= marked[b] - _ONE
+        _clear_quotas(bags[0], bags[1], quotas)
+        record(counts, pair, total, len(text_tokens(references, r)), len(bags[1]))
+
+
+@kernel
+def _weigh_runs(longest: int, exponent: float) -> np.ndarray:
+    """Lin's f(k) for each length k of a run."""
+    weights = np.empty(longest + 1, np.float64)
+    for k in range(longest + 1):
+        weights[k] = k**exponent
+    return weights
 
 
 @kernel
@@ -203,43 +216,45 @@ def measure_weighted_lcs(
     references: Texts,
     summaries: Texts,
     pairs: np.ndarray,
-    run_weights: np.ndarray,
-    hits: np.ndarray,
+    exponent: float,
+    counts: np.ndarray,
 ) -> None:
     """WLCS of each pair's whole texts (equations 13-14), in linear memory."""
+    run_weights = _weigh_runs(max(references.longest, summaries.longest), exponent)
     for pair in range(len(pairs)):
         reference, summary = (
             text_tokens(references, pairs[pair, 0]),
             text_tokens(summaries, pairs[pair, 1]),
         )
         went_up = np.empty((1, len(summary)), np.bool_)
-        hits[pair] = _align_weighted(reference, summary, run_weights, went_up)
+        most = run_weights[len(reference)], run_weights[len(summary)]
+        hits = _align_weighted(reference, summary, run_weights, went_up)
+        record(counts, pair, min(hits, most[0], most[1]), most[0], most[1])  # despite rounding
 
 
 @kernel
 def weigh_union_lcs_runs(
     references: Texts,
     summaries: Texts,
-    reference_bags: Texts,
-    summary_bags: Texts,
     pairs: np.ndarray,
-    run_weights: np.ndarray,
-    hits: np.ndarray,
+    exponent: float,
+    counts: np.ndarray,
 ) -> None:
     """ROUGE-1.5.5's W: the weights of the runs in each reference line's union of weighted LCSs.
 
     As in the script, a run whose last token is over its quota goes on into the line's next run.
     """
-    n_terms = max(
-        references.n_terms, summaries.n_terms, reference_bags.n_terms, summary_bags.n_terms
-    )
+    run_weights = _weigh_runs(max(references.longest, summaries.longest), exponent)
+    n_terms = max(references.n_terms, summaries.n_terms)
     quotas = np.zeros((n_terms, 2), np.int32)
     for pair in range(len(pairs)):
-        r, s = pairs[pair, 0], pairs[pair, 1]
-        _fill_quotas(text_tokens(reference_bags, r), text_tokens(summary_bags, s), quotas)
-        total = 0.0
+        bags = text_tokens(references, pairs[pair, 0]), text_tokens(summaries, pairs[pair, 1])
+        r, s = pairs[pair, 0] + references.twin, pairs[pair, 1] + summaries.twin
+        _fill_quotas(bags[0], bags[1], quotas)
+        total = weighted_lines = 0.0
         for k in range(references.first_lines[r], references.first_lines[r + 1]):
             line = line_tokens(references, k)
+            weighted_lines += run_weights[len(line)]
             marked = np.zeros(len(line) + 1, np.uint8)
             for m in range(summaries.first_lines[s], summaries.first_lines[s + 1]):
                 other = line_tokens(summaries, m)
@@ -261,5 +276,5 @@ def weigh_union_lcs_runs(
                     if not marked[i + 1]:
                         total += run_weights[run]
                         run = 0
-        _clear_quotas(text_tokens(reference_bags, r), text_tokens(summary_bags, s), quotas)
-        hits[pair] = total
+        _clear_quotas(bags[0], bags[1], quotas)
+        record(counts, pair, total, weighted_lines, run_weights[len(bags[1])])

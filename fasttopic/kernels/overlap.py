@@ -1,9 +1,11 @@
-"""Clipped n-gram and skip-bigram matches (Lin 2004). texts.py describes `pairs` and `hits`."""
+"""Clipped n-gram and skip-bigram matches (Lin 2004). texts.py describes `pairs` and `counts`."""
+
+from typing import Any
 
 import numpy as np
 
 from fasttopic.kernels.jit import inlined, kernel
-from fasttopic.kernels.texts import Texts, text_tokens
+from fasttopic.kernels.texts import Texts, record, text_tokens
 
 
 @inlined
@@ -28,41 +30,49 @@ def _find_slot(
 
 
 @kernel
-def count_ngram_hits(
-    references: Texts, summaries: Texts, pairs: np.ndarray, n: int, hits: np.ndarray
+def count_ngrams(
+    references: Texts, summaries: Texts, pairs: np.ndarray, n: int, counts: np.ndarray
 ) -> None:
     """Count the n-grams that each pair shares (equation 1).
 
-    A hash table holds a position of each of a reference's n-grams, so matches are exact for any n.
-    It is built again only when the reference changes: put pairs with one reference together.
+    A hash table holds a position of each of a summary's n-grams, so matches are exact for any n.
+    It is built once for a run of pairs with the same summary.
     """
-    table = np.empty(16 * references.longest + 16, np.int32)
-    counts = np.empty(references.longest, np.int64)  # under the position that the table holds
-    taken = np.empty(references.longest, np.int64)  # matches so far, counted from `floor`
+    table = np.empty(16 * summaries.longest + 16, np.int32)
+    occurrences = np.empty(summaries.longest, np.int64)  # under the position that the table holds
+    taken = np.empty(summaries.longest, np.int64)  # matches so far, counted from `floor`
     size = floor = 0
     for pair in range(len(pairs)):
         reference = text_tokens(references, pairs[pair, 0])
         summary = text_tokens(summaries, pairs[pair, 1])
-        if pair == 0 or pairs[pair, 0] != pairs[pair - 1, 0]:
+        if pair == 0 or pairs[pair, 1] != pairs[pair - 1, 1]:
             size = 8
-            while size < 8 * len(reference):  # sparse, so that collisions are rare
+            while size < 8 * len(summary):  # sparse, so that collisions are rare
                 size *= 2
             for slot in range(size):
                 table[slot] = -1
-            for at in range(len(reference) - n + 1):
-                slot = _find_slot(table, size, reference, reference, at, n)
+            for at in range(len(summary) - n + 1):
+                slot = _find_slot(table, size, summary, summary, at, n)
                 if table[slot] < 0:
                     table[slot] = at
-                    counts[at] = taken[at] = 0
-                counts[table[slot]] += 1
-        matches = 0
-        for at in range(len(summary) - n + 1):
-            position = table[_find_slot(table, size, reference, summary, at, n)]
+                    occurrences[at] = taken[at] = 0
+                occurrences[table[slot]] += 1
+        hits = 0
+        for at in range(len(reference) - n + 1):
+            position = table[_find_slot(table, size, summary, reference, at, n)]
             if position >= 0:
                 taken[position] = max(taken[position], floor) + 1
-                matches += taken[position] - floor <= counts[position]
-        floor += len(summary)  # above every entry of `taken`, which saves clearing it
-        hits[pair] = matches
+                hits += taken[position] - floor <= occurrences[position]
+        floor += len(reference)  # above every entry of `taken`, which saves clearing it
+        record(counts, pair, hits, max(len(reference) - n + 1, 0), max(len(summary) - n + 1, 0))
+
+
+@inlined
+def _count_units(length: int, reach: int, with_unigrams: bool) -> int:
+    """The skip-bigrams, and unigrams if they count, in a text of `length` tokens."""
+    firsts = max(length - 1, 0)
+    gaps = min(firsts, reach)
+    return gaps * firsts - gaps * (gaps - 1) // 2 + firsts * with_unigrams
 
 
 @inlined
@@ -74,13 +84,13 @@ def _link_positions(tokens: np.ndarray, last: np.ndarray, previous: np.ndarray) 
 
 
 @kernel
-def count_skip_bigram_hits(
+def count_skip_bigrams(
     references: Texts,
     summaries: Texts,
     pairs: np.ndarray,
     reach: int,
     with_unigrams: bool,
-    hits: np.ndarray,
+    counts: np.ndarray,
 ) -> None:
     """Count the shared ordered pairs of tokens at most `reach` positions apart (equations 16-17).
 
@@ -90,7 +100,7 @@ def count_skip_bigram_hits(
     n_terms = max(references.n_terms, summaries.n_terms)
     last_in_reference = np.empty(n_terms, np.int64)
     last_in_summary = np.empty(n_terms, np.int64)
-    followers = np.empty(n_terms, np.int64)  # unmatched so far, counted from `floor`
+    followers: Any = np.empty(n_terms, np.int64)  # unmatched so far, counted from `floor`
     for term in range(n_terms):
         last_in_reference[term] = last_in_summary[term] = followers[term] = -1
     previous_in_reference = np.empty(references.longest, np.int64)
@@ -101,7 +111,7 @@ def count_skip_bigram_hits(
         summary = text_tokens(summaries, pairs[pair, 1])
         _link_positions(reference, last_in_reference, previous_in_reference)
         _link_positions(summary, last_in_summary, previous_in_summary)
-        matches = 0
+        hits = 0
         for first in reference:
             at, last_in_reference[first] = last_in_reference[first], -1
             if at < 0 or last_in_summary[first] < 0:
@@ -116,12 +126,13 @@ def count_skip_bigram_hits(
             at = last_in_summary[first]
             while at >= 0:
                 for second in summary[at + 1 : at + 1 + reach]:
-                    matches += followers[second] > floor
+                    hits += followers[second] > floor
                     followers[second] -= 1
-                matches += with_unigrams and occurrences > 0
+                hits += with_unigrams and occurrences > 0
                 occurrences -= 1
                 at = previous_in_summary[at]
             floor = next_floor
         for first in summary:
             last_in_summary[first] = -1
-        hits[pair] = matches
+        in_reference = _count_units(len(reference), reach, with_unigrams)
+        record(counts, pair, hits, in_reference, _count_units(len(summary), reach, with_unigrams))
