@@ -1,6 +1,6 @@
 """ROUGE (Lin 2004) of one summary, of many, and of many against the same references."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import chain, count, repeat
 from typing import Any, NamedTuple
 
@@ -172,7 +172,7 @@ def _are_strings(values: Iterable[object]) -> bool:
 def _listed(name: str, values: Any) -> Sequence[Any]:
     if isinstance(values, (list, tuple)):
         return values
-    if isinstance(values, (str, bytes, Mapping)) or not isinstance(values, Iterable):
+    if isinstance(values, (str, bytes, Mapping, Set)) or not isinstance(values, Iterable):
         raise InputError(f"{name} must be a list, not {type(values).__name__}")
     return list(values)
 

@@ -1,0 +1,146 @@
+import pickle
+import random
+import unicodedata
+
+import pytest
+
+import fasttopic as ft
+from fasttopic.evaluation import counting
+from fasttopic.evaluation import rouge as rouge_module
+from fasttopic.evaluation.rouge import References
+
+EVERY_KIND = ["rouge1", "rouge2", "rougeL", "rougeLsum", "rougeW", "rougeS", "rougeSU4"]
+PRESETS = ["default", "duc", "rouge-score"]
+SUMMARIES = ["The ferry sailed.\nStorms came.", "", "Gulls followed the ferries home."]
+REFERENCES = ["Storms kept the ferry home.", "The ferry sailed before the storm came."]
+
+
+def recall(summary, references, metric="rouge1", **options):
+    return ft.rouge(summary, references, [metric], **options)[metric].recall
+
+
+@pytest.mark.parametrize(
+    ("text", "unrelated"),
+    [
+        ("L'été, les pêcheurs réparent leurs filets.", "Où êtes-vous ?"),
+        ("Die Fähre überquert die große Bucht.", "Fahre über Brücken"),
+        ("Паром вышел из гавани утром.", "Идёт снег"),
+        ("नाव सुबह बंदरगाह से निकली।", "नींव सब"),
+        ("غادرت العبارة الميناء صباحا.", "يسقط الثلج"),
+        ("渡轮早上离开了港口。", "下雪"),
+        ("フェリーは朝、港を出ました。", "雪が降る"),
+        ("เรือออกจากท่าตอนเช้า", "หิมะ"),
+    ],
+)
+def test_identical_texts_score_1_and_unrelated_ones_0_in_any_script(text, unrelated):
+    for score in ft.rouge(text, text, EVERY_KIND).values():
+        assert score == pytest.approx((1, 1, 1))
+    assert recall(unrelated, text) == 0
+
+
+def test_unspaced_scripts_are_scored_and_cut_by_character():
+    assert recall("港口 iPhone", "离开港口iPhone") == 3 / 5
+    assert recall("离开", "离开港口", max_words=2) == 1
+
+
+def test_case_and_decomposed_accents_do_not_matter():
+    text = "Les pêcheurs réparent\ndie große Fähre"
+    assert recall(unicodedata.normalize("NFD", text.upper()), text, "rougeLsum") == 1
+
+
+def test_a_typographic_quote_does_not_change_the_other_words():
+    assert ft.rouge("It’s the geese’s “running”", REFERENCES[0] + " It's a goose, run") == ft.rouge(
+        "It's the geese's \"running\"", REFERENCES[0] + " It's a goose, run"
+    )
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("empty", ["", " \n", "?!", "\ud800"])
+def test_a_text_without_words_scores_0(preset, empty):
+    for pair in [(empty, "the ferry"), ("the ferry", empty), (empty, empty)]:
+        assert set(ft.rouge(*pair, EVERY_KIND, preset).values()) == {(0, 0, 0)}
+
+
+def test_5000_tokens_on_one_line():
+    words = [f"w{word}" for word in random.Random(0).choices(range(900), k=5000)]
+    scores = ft.rouge(" ".join(words[:2500]), " ".join(words), EVERY_KIND)
+    assert min(score.precision for score in scores.values()) > 0.99
+    assert scores["rougeLsum"].recall == scores["rougeL"].recall == 0.5
+
+
+def test_only_quadratic_metrics_limit_the_length():
+    text = "tide wall " * 30_000
+    assert recall(text, text, "rouge2") == recall(text, text, "rougeSU4") == 1
+    with pytest.raises(ft.InputError, match="rougeL takes texts of at most 50,000 tokens"):
+        recall("tide", text, "rougeL")
+
+
+def test_the_examples_of_lins_paper():
+    reference = "police killed the gunman"
+    assert recall("the gunman kill police", reference, "rougeL", stem=False) == 2 / 4
+    assert recall("police kill the gunman", reference, "rougeS", stem=False) == 3 / 6
+    assert recall("a b c d h i k", "a b c d e f g", "rougeW2") == pytest.approx(4 / 7)
+    assert recall("a h b k c i d", "a b c d e f g", "rougeW2") == pytest.approx(2 / 7)
+    assert recall("1 2 6 7 8\n1 3 8 9 5", "1 2 3 4 5", "rougeLsum") == 4 / 5
+
+
+def test_default_drops_the_bugs_of_the_script():
+    text = "the ferry sailed at noon"
+    assert recall(text, text, "rougeW", preset="duc") < 0.8
+    assert recall(text, text, "rougeW") == pytest.approx(1)
+    assert recall(" " + text, text, max_words=2, preset="duc") == 0.5
+    assert recall(" " + text, text, max_words=2) == 1
+    assert recall("aa\nbb\ncc", "aa bb cc", max_bytes=5, preset="duc") == 1
+    assert ft.rouge("aa\nbb\ncc", "aa bb cc", max_bytes=5)["rouge1"] == (1, 1, 1)
+
+
+def test_a_byte_limit_never_splits_a_character():
+    assert recall("паром", "пар", max_bytes=7) == 1
+
+
+@pytest.mark.parametrize("options", [{}, {"preset": "duc", "max_bytes": 20, "jackknife": True}])
+def test_every_route_gives_the_same_scores(options, monkeypatch):
+    expected = [ft.rouge(summary, REFERENCES, EVERY_KIND, **options) for summary in SUMMARIES]
+    prepared = References(REFERENCES, EVERY_KIND, **options)
+    assert list(map(prepared.score, SUMMARIES)) == expected
+    assert prepared.table(SUMMARIES).tolist() == [list(map(list, s.values())) for s in expected]
+    monkeypatch.setattr(rouge_module, "_BATCH", 100)
+    monkeypatch.setattr(counting, "_STRETCH", 1)
+    groups = (iter(REFERENCES) for _ in SUMMARIES)
+    assert ft.rouge_many(iter(SUMMARIES), groups, EVERY_KIND, **options) == expected
+
+
+def test_no_summaries_give_no_scores():
+    assert ft.rouge_many([], []) == []
+    assert References("tide").table([]).shape == (0, 5, 3)
+
+
+def test_results_carry_their_settings_through_pickling():
+    scores = pickle.loads(pickle.dumps(ft.rouge("a", "a", preset="duc", max_words=250)))
+    assert scores.signature == (
+        "preset:duc|stem:yes|stop-words:kept|limit:250-words|references:pooled|jackknife:no"
+        f"|fasttopic:{ft.__version__}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: ft.rouge(None, "a"), "a summary must be text, not NoneType"),
+        (lambda: ft.rouge("a", []), "at least one reference"),
+        (lambda: ft.rouge("a", [["a"]]), "a reference must be text, not list"),
+        (lambda: ft.rouge("a", "a", ["rouge0"]), "not 'rouge0'"),
+        (lambda: ft.rouge("a", "a", []), "at least one metric"),
+        (lambda: ft.rouge("a", "a", preset=["duc"]), "preset must be one of"),
+        (lambda: ft.rouge("a", "a", stem="no"), "stem must be one of"),
+        (lambda: ft.rouge("a", "a", max_words=0), "max_words must be"),
+        (lambda: ft.rouge("a", "a", max_words=5, max_bytes=5), "not both"),
+        (lambda: ft.rouge_many("ab", "ab"), "summaries must be a list, not str"),
+        (lambda: ft.rouge_many({"a", "b"}, ["a", "b"]), "summaries must be a list, not set"),
+        (lambda: ft.rouge_many(["a", "b"], ["a"]), "each of the 2 summaries, not 1"),
+        (lambda: ft.rouge_many(["a"], [[]]), "at least one reference"),
+    ],
+)
+def test_bad_arguments_are_named(call, message):
+    with pytest.raises(ft.InputError, match=message):
+        call()
