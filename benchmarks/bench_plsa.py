@@ -33,6 +33,11 @@ CONTENDERS = {
     "scikit-learn KL-NMF, SVD start": functools.partial(nmf, init="nndsvda"),
 }
 MAIN_CONTENDERS = ["fasttopic", "scikit-learn KL-NMF"]
+LSI_CONTENDERS = {
+    "fasttopic": ft.LSI,
+    "scikit-learn TruncatedSVD, exact": functools.partial(TruncatedSVD, algorithm="arpack"),
+    "scikit-learn TruncatedSVD, randomized": TruncatedSVD,
+}
 
 
 def likelihood(counts, doc_weights, word_weights):
@@ -102,7 +107,7 @@ def test_sentences(race, small, contender, n_topics, n_iter):
 
 @pytest.mark.parametrize("contender", MAIN_CONTENDERS)
 def test_a_hundred_times_the_sentences(race, large, contender):
-    race_fits(race, "100 times a cluster's sentences", contender, large, 192, 15)
+    race_fits(race, "100 times a cluster's sentences", contender, large, 192, 20)
 
 
 @pytest.mark.parametrize("contender", MAIN_CONTENDERS)
@@ -111,11 +116,10 @@ def test_corpus(race, corpus, contender, n_topics, threads):
     race_fits(race, "all documents as one corpus", contender, corpus, n_topics, 30, threads)
 
 
-@pytest.mark.parametrize("contender", ["fasttopic", "scikit-learn TruncatedSVD"])
+@pytest.mark.parametrize("contender", LSI_CONTENDERS)
 def test_lsi(race, small, contender):
     def fit_all():
-        model = ft.LSI if contender == "fasttopic" else TruncatedSVD
-        return [model(128, random_state=0).fit(counts) for counts in small]
+        return [LSI_CONTENDERS[contender](128, random_state=0).fit(counts) for counts in small]
 
     def quality(models):
         kept = [np.square(model.singular_values_).sum() for model in models]

@@ -8,7 +8,7 @@ topic are that product times one number per entry,
 Only the ratio is stored. An iteration is a pass over the documents and a pass over the words, each
 of which only gathers, so threads can share out the rows without locks or copies of a factor.
 
-Factors are float32 with topics contiguous, padded to a `width` of whole vectors. Entries go a few
+Factors are float32 with topics contiguous, padded to a `width` of whole vectors. Entries go four
 at a time to share the loads of their row; a short last group repeats an entry with weight 0.
 """
 
@@ -23,6 +23,7 @@ from fasttopic.kernels.vectors import LANES, lane, load, prefetch, running_sums,
 FLOOR = np.float32(1e-12)
 #: Added to every divisor, so that a word that no topic knows counts for nothing.
 TINY = np.float32(1e-24)
+_AHEAD = 9  # entries between prefetching a row and using it
 
 
 class Entries(NamedTuple):
@@ -64,10 +65,10 @@ def update_documents(
     for k in range(0, width, LANES):
         store(totals, k, zero)
     for d in range(len(starts) - 1):
-        row, last = d * width, np.intp(starts[d + 1]) - 1
+        row, last = d * width, int(starts[d + 1]) - 1
         for k in range(0, width, LANES):
             store(updated, row + k, zero)
-        for e0 in range(np.intp(starts[d]), last + 1, 4):
+        for e0 in range(starts[d], last + 1, 4):
             e1, e2, e3 = min(e0 + 1, last), min(e0 + 2, last), min(e0 + 3, last)
             w0, w1 = words[e0] * width, words[e1] * width
             w2, w3 = words[e2] * width, words[e3] * width
@@ -84,10 +85,11 @@ def update_documents(
             ratios[e3] = r3 = counts[e3] / (lane(running_sums(p3), LANES - 1) + TINY)
             v0, v1 = splat(r0), splat(r1 * np.float32(e1 - e0))
             v2, v3 = splat(r2 * np.float32(e2 - e1)), splat(r3 * np.float32(e3 - e2))
-            a0, a1 = words[min(e3 + 1, final)] * width, words[min(e3 + 2, final)] * width
-            a2, a3 = words[min(e3 + 3, final)] * width, words[min(e3 + 4, final)] * width
+            ahead = e3 + _AHEAD
+            a0, a1 = words[min(ahead, final)] * width, words[min(ahead + 1, final)] * width
+            a2, a3 = words[min(ahead + 2, final)] * width, words[min(ahead + 3, final)] * width
             for k in range(0, width, LANES):
-                prefetch(word_topic, a0 + k)  # this loop's rows are cached: fetch the next group's
+                prefetch(word_topic, a0 + k)  # this loop's rows are cached, so fetch later ones
                 prefetch(word_topic, a1 + k)
                 prefetch(word_topic, a2 + k)
                 prefetch(word_topic, a3 + k)
@@ -123,21 +125,22 @@ def update_words(
         scales: (width,), 1 / n(z).
         gains: (width,), zeros to work in, left as zeros.
     """
-    width, final = len(scales), len(docs) - 1
+    width = len(scales)
     zero, floor = splat(np.float32(0)), splat(FLOOR)
     for w in range(len(starts) - 1):
-        row, last = w * width, np.intp(starts[w + 1]) - 1
-        for e0 in range(np.intp(starts[w]), last + 1, 2):
-            e1 = min(e0 + 1, last)
-            d0, d1 = docs[e0] * width, docs[e1] * width
+        row, last = w * width, int(starts[w + 1]) - 1
+        for e0 in range(starts[w], last + 1, 4):
+            e1, e2, e3 = min(e0 + 1, last), min(e0 + 2, last), min(e0 + 3, last)
+            d0, d1, d2, d3 = docs[e0] * width, docs[e1] * width, docs[e2] * width, docs[e3] * width
             v0 = splat(ratios[positions[e0]])
             v1 = splat(ratios[positions[e1]] * np.float32(e1 - e0))
-            a0, a1 = docs[min(e1 + 3, final)] * width, docs[min(e1 + 4, final)] * width
+            v2 = splat(ratios[positions[e2]] * np.float32(e2 - e1))
+            v3 = splat(ratios[positions[e3]] * np.float32(e3 - e2))
             for k in range(0, width, LANES):
-                prefetch(doc_topic, a0 + k)
-                prefetch(doc_topic, a1 + k)
-                gain = load(gains, k) + v0 * load(doc_topic, d0 + k) + v1 * load(doc_topic, d1 + k)
-                if e1 == last:  # most words have one or two entries, and need only this loop
+                gain = load(gains, k)
+                gain = gain + v0 * load(doc_topic, d0 + k) + v1 * load(doc_topic, d1 + k)
+                gain = gain + v2 * load(doc_topic, d2 + k) + v3 * load(doc_topic, d3 + k)
+                if e3 == last:  # most words have a single group, and need no other loop
                     gain = gain * load(scales, k)
                     store(word_topic, row + k, load(word_topic, row + k) * gain + floor)
                     gain = zero

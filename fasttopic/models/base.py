@@ -90,7 +90,9 @@ class CountModel(ABC):
 
     def transform(self, X: Any) -> np.ndarray:
         """Return (rows, topics) for new documents. A row depends on that document alone."""
-        return self._transform(self._check_new_counts(X))
+        counts = self._check_new_counts(X)
+        check_memory(8 * counts.shape[0] * len(self.components_), f"{counts.shape[0]:,} new rows")
+        return self._transform(counts)
 
     def fit_transform(self, X: Any, y: object = None) -> np.ndarray:
         """Fit, then transform, so that a pipeline treats training and new documents alike."""

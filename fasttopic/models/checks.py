@@ -105,15 +105,15 @@ def _as_csr(matrix: Any) -> sparse.csr_array:
                 raise ValueError("indptr must not decrease")
             matrix.check_format(full_check=True)
         elif sparse.issparse(matrix) and matrix.format == "coo":
-            arrays = (matrix.data.astype(np.float64), matrix.coords)  # repeats add up unwrapped
-            matrix = sparse.coo_array(arrays, shape=matrix.shape)
+            data = matrix.data.astype(np.float64)  # so that repeats add up without overflow
+            matrix = sparse.coo_array((data, matrix.coords), shape=matrix.shape)
         counts = sparse.csr_array(matrix)
     except ValueError as error:
         raise InputError(f"counts is not a valid sparse matrix: {error}") from error
     # numba would compile once more for read-only arrays, such as joblib's memory maps.
-    counts.data = np.require(counts.data, np.float64, "CWE")
-    counts.indices = np.require(counts.indices, np.int32, "CWE")
-    counts.indptr = np.require(counts.indptr, np.int32, "CWE")
+    counts.data = np.require(counts.data, np.float64, ["C", "W"])
+    counts.indices = np.require(counts.indices, np.int32, ["C", "W"])
+    counts.indptr = np.require(counts.indptr, np.int32, ["C", "W"])
     return counts
 
 

@@ -1,17 +1,19 @@
 """Latent semantic indexing (Deerwester et al. 1990): a truncated singular value decomposition."""
 
+import functools
 import threading
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import ThreadpoolController
 
 from fasttopic.models.base import CountModel
 from fasttopic.models.checks import check_not_empty
 from fasttopic.parallel import Progress
 
 #: Up to this many times the topics, a side is short enough to decompose its whole Gram matrix.
-_DIRECT_RATIO = 6
+_DIRECT_RATIO = 7
 _DIRECT_SIZES = 200, 2000  # always worth it; too long to wait for without Ctrl-C
 #: Squaring the matrix leaves singular values below this share of the largest as rounding noise.
 _NOISE = 1e-6
@@ -51,7 +53,7 @@ class LSI(CountModel):
         scale = counts.data.max()  # so that squares cannot underflow
         wide = (counts if few_documents else counts.T.tocsr()) / scale
         squares, vectors = _largest_eigenpairs(wide, min(n_topics, wide.shape[0]), seed)
-        rank = np.count_nonzero(squares > _NOISE**2 * squares[0])
+        rank = int(np.count_nonzero(squares > _NOISE**2 * squares[0]))
         values, vectors = np.sqrt(squares[:rank]), vectors[:, :rank]
 
         word_topic = np.zeros((counts.shape[1], n_topics))
@@ -69,12 +71,18 @@ class LSI(CountModel):
 def _largest_eigenpairs(wide: sparse.csr_array, n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """The `n` largest eigenvalues of `wide @ wide.T`, falling, and their vectors as columns."""
     from scipy.linalg import eigh
-    from threadpoolctl import threadpool_limits
 
-    with _BLAS_LIMIT, threadpool_limits(1, "blas"):  # rounding depends on the number of threads
+    with _BLAS_LIMIT, _blas().limit(limits=1):  # rounding depends on the number of threads
         if wide.shape[0] <= max(2 * n, np.clip(_DIRECT_RATIO * n, *_DIRECT_SIZES)):
-            return _largest(*eigh((wide @ wide.T).toarray(), driver="evd"), n)
+            values, vectors = eigh((wide @ wide.T).toarray(), driver="evd")
+            return _largest(values, vectors, n)
         return _lanczos(wide, n, np.random.default_rng(seed))
+
+
+@functools.cache
+def _blas() -> ThreadpoolController:
+    """Finding the libraries takes milliseconds. SciPy's must be loaded before the first call."""
+    return ThreadpoolController().select(user_api="blas")
 
 
 def _lanczos(

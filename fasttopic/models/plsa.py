@@ -1,9 +1,10 @@
 """Probabilistic latent semantic analysis (Hofmann 1999), fitted by EM."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -26,7 +27,7 @@ from fasttopic.parallel import Progress, Stretches, count_jobs, run_side_by_side
 
 MAX_RESTARTS = 10_000
 #: Iterations between two looks at the likelihood, for the trace and the stop rule.
-STRETCH = 5
+STRETCH = 10
 #: Pruning has a fixed cost, which a fit does not win back before this many iterations × topics.
 _WORK_BEFORE_PRUNING = 1500
 _PRUNING_GAP = 2  # pairs die ever more slowly, so each pruning comes this many times later
@@ -51,7 +52,7 @@ class PLSA(TopicModel):
         components_: (topics, words), P(w|z).
         doc_topic_: (documents, topics), P(z|d).
         likelihood_trace_: The log-likelihood per token, the mean of log P(w|d), at the E-step of
-            every fifth iteration and of the last.
+            every tenth iteration and of the last.
         n_iter_: The iterations that the kept restart ran.
     """
 
@@ -185,7 +186,7 @@ def _fit_once(
     likelihoods: list[float] = []
     n_iter, next_pruning = 0, _WORK_BEFORE_PRUNING / problem.width
     while n_iter < max_iter:
-        if n_iter >= max(next_pruning, STRETCH):
+        if n_iter >= next_pruning:
             if isinstance(state, PrunedEM):
                 state.prune()
             else:
@@ -208,9 +209,11 @@ def _fit_once(
 def _block_threads(n_threads: int) -> Iterator[ForEach]:
     """Keep one pool for a whole fit: a pass can be shorter than starting a thread."""
 
-    def for_each(function, blocks):  # type: ignore[no-untyped-def]
-        for _ in (map if n_threads == 1 else pool.map)(function, blocks):
-            pass
+    def for_each(function: Callable[[Any], None], blocks: Sequence[Any]) -> None:
+        list(map(function, blocks) if n_threads == 1 else pool.map(function, blocks))
 
-    with ThreadPoolExecutor(n_threads) as pool:
+    pool = ThreadPoolExecutor(n_threads)
+    try:
         yield for_each
+    finally:
+        pool.shutdown(cancel_futures=True)

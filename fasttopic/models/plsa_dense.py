@@ -18,7 +18,7 @@ ForEach = Callable[[Callable[[Any], None], Sequence[Any]], None]
 _BLOCK_WORK = 2**22  # entries times topics: about a millisecond
 _MAX_BLOCKS = 256
 _NOISE_WINDOWS = 2**13
-_SLAB_ROWS = 512
+_SLAB_ROWS = 128
 
 
 class Problem:
@@ -34,11 +34,9 @@ class Problem:
         weights = np.maximum(counts.data / counts.data.mean(), em.FLOOR)
         numbered = (np.arange(counts.nnz, dtype=np.int32), counts.indices, counts.indptr)
         by_word = sparse.csr_array(numbered, shape=counts.shape).tocsc()
-        self.entries = em.Entries(
-            *_unsigned(counts.indptr, counts.indices),
-            weights.astype(np.float32),
-            *_unsigned(by_word.indptr, by_word.indices, by_word.data),
-        )
+        starts, words = _unsigned(counts.indptr, counts.indices)
+        listed_by_word = _unsigned(by_word.indptr, by_word.indices, by_word.data)
+        self.entries = em.Entries(starts, words, weights.astype(np.float32), *listed_by_word)
         self.doc_blocks = split_rows(counts.indptr, self.width)
         self.word_blocks = split_rows(by_word.indptr, self.width)
 

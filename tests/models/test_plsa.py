@@ -30,7 +30,7 @@ def test_planted_topics_are_recovered(init):
 def test_likelihood_never_falls_and_the_trace_is_the_models(n_topics):
     counts = sentences()
     model = ft.PLSA(n_topics, max_iter=122, tol=0).fit(counts)
-    assert (model.n_iter_, len(model.likelihood_trace_)) == (122, 25)
+    assert (model.n_iter_, len(model.likelihood_trace_)) == (122, 13)
     assert np.diff(model.likelihood_trace_).min() > -1e-5
     final = naive.likelihood(counts.toarray(), model.doc_topic_, model.components_.T)
     assert model.likelihood_trace_[-1] == pytest.approx(final, abs=1e-3)
