@@ -37,12 +37,21 @@ def parse_date(value: object, formats: Sequence[str] = FORMATS) -> datetime.date
     return days.pop()
 
 
+def date_if_clear(value: object) -> datetime.date | None:
+    """The date in a page's metadata, where site generators also leave templates and free text."""
+    with suppress(InputError):
+        return parse_date(value)
+    return None
+
+
 def formats_that_fit(column: Iterable[str]) -> Sequence[str]:
     """Narrow the formats by a whole column, in which one 25/03/2024 settles what 01/02/2024 is."""
     fitting = list(FORMATS)
     for text in column:
         fitting = [form for form in fitting if _read(text, form)]
-    return fitting or FORMATS
+        if not fitting:
+            return FORMATS
+    return fitting
 
 
 def _read(text: str, form: str) -> datetime.date | None:
@@ -50,5 +59,5 @@ def _read(text: str, form: str) -> datetime.date | None:
         return datetime.datetime.strptime(
             text if "%M" in form else _TIME.sub("", text), form
         ).date()
-    except ValueError:
+    except (ValueError, re.error):  # the latter for a format that repeats a field
         return None

@@ -14,6 +14,9 @@ from fasttopic.errors import InputError
 #: The most that one file, one line of a data set or one cluster may hold, once unpacked.
 MAX_BYTES = 256 * 2**20
 
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+
 
 @contextmanager
 def naming(place: object) -> Iterator[None]:
@@ -75,11 +78,13 @@ def detect_encoding(data: bytes) -> str:
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """Return the text in `data`, with no byte order mark and with every line ending in "\\n"."""
-    encoding = encoding or detect_encoding(data)
+    name = encoding or detect_encoding(data)
     try:
-        text = data.decode(encoding)
+        text = data.decode(name)
     except UnicodeError:
-        raise wrong_encoding(encoding) from None
+        raise wrong_encoding(name) from None
+    if encoding and "\0" in text:  # a one-byte encoding reads anything, pictures too
+        raise InputError(f"not a text file in {encoding}")
     return normalize_newlines(text.removeprefix("\ufeff"))
 
 

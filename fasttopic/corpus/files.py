@@ -4,7 +4,8 @@ import os
 import reprlib
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,8 +13,8 @@ from typing import Any, NamedTuple
 from fasttopic.corpus import nist
 from fasttopic.corpus.cluster import Cluster, Document
 from fasttopic.corpus.decoding import check_encoding, check_size, naming, open_bytes, read_all
-from fasttopic.corpus.folders import walk, warn_skipped
-from fasttopic.corpus.formats import parse_file
+from fasttopic.corpus.folders import Skip, walk, warn_skipped
+from fasttopic.corpus.formats import check_suffix, choose_parser
 from fasttopic.errors import InputError
 
 STANDARD_INPUT = Path("-")
@@ -46,8 +47,9 @@ def read_cluster(*paths: str | os.PathLike[str], encoding: str | None = None) ->
     given = list(map(Path, paths))
     fields: dict[str, Any] = {}
     if len(given) == 1 and _is_folder(given[0]):
-        fields = {"id": Path(os.path.abspath(given[0])).name, **nist.find_topic(given[0])}  # noqa: PTH100
-    return parse_sources(fetch_sources(given), ", ".join(map(str, given)), encoding, fields)
+        fields = {"id": _absolute(given[0]).name, **nist.find_topic(given[0])}
+    sources = fetch_sources(given, warn_skipped)
+    return parse_sources(sources, ", ".join(map(str, given)), encoding, fields, warn_skipped)
 
 
 def as_cluster(documents: object) -> Cluster:
@@ -74,20 +76,19 @@ def as_cluster(documents: object) -> Cluster:
     return Cluster(tuple(found))
 
 
-def fetch_sources(paths: Sequence[Path]) -> list[Source]:
+def fetch_sources(paths: Sequence[Path], skip: Skip) -> list[Source]:
     """Read the bytes of each file once: paths in the order given, folders in order of name."""
-    files: dict[str, tuple[Path, bool]] = {}
+    files: dict[Path, tuple[Path, bool]] = {}
     tops = []
     for path in paths:
         if _is_folder(path):
-            tops.append(os.path.abspath(path))  # noqa: PTH100
-            for folder, names in walk(path):
+            tops.append(_absolute(path))
+            for folder, names in walk(path, skip):
                 for name in names:
-                    files.setdefault(os.path.abspath(folder / name), (folder / name, True))  # noqa: PTH100
+                    files.setdefault(_absolute(folder / name), (folder / name, True))
         else:
-            files[os.path.abspath(path)] = (path, False)  # noqa: PTH100
-            if path != STANDARD_INPUT:
-                tops.append(os.path.dirname(os.path.abspath(path)))  # noqa: PTH100, PTH120
+            files[_absolute(path)] = (path, False)
+            tops += [] if path == STANDARD_INPUT else [_absolute(path).parent]
     top = os.path.commonpath(tops) if tops else ""
 
     sources, size = [], 0
@@ -96,36 +97,33 @@ def fetch_sources(paths: Sequence[Path]) -> list[Source]:
             with naming("standard input"):
                 sources.append(Source("stdin", "standard input", read_all(sys.stdin.buffer), False))
             continue
-        try:
-            data = _read_file(path, optional)
-        except InputError as error:
-            if not optional:
-                raise
-            warn_skipped(error)
-            continue
-        name = unicodedata.normalize("NFC", absolute[len(top) :].lstrip(os.sep))
-        sources.append(Source(name.replace(os.sep, "/"), str(path), data, optional))
-        size += len(data)
+        name = unicodedata.normalize("NFC", absolute.relative_to(top).as_posix())
+        with _skipping(optional, skip), naming(path):
+            sources.append(Source(name, str(path), _read_file(path, optional), optional))
+            size += len(sources[-1].data)
         with naming(paths[0]):
             check_size(size, "one cluster")
     return sources
 
 
 def parse_sources(
-    sources: Sequence[Source], place: str, encoding: str | None, fields: Mapping[str, Any]
+    sources: Sequence[Source],
+    place: str,
+    encoding: str | None,
+    fields: Mapping[str, Any],
+    skip: Skip,
 ) -> Cluster:
     """Parse files into one cluster, called `place` in messages, that has the given `fields`."""
     parts, size = [], 0
     for source in sources:
-        try:
-            with naming(source.place):
-                parts.append(parse_file(source.name, source.data, encoding))
-        except InputError as error:
-            if not source.optional:
-                raise
-            warn_skipped(error)
-            continue
-        size += sum(len(document.text) for document in parts[-1].documents)
+        with naming(source.place):
+            parse = choose_parser(source.name, source.data)  # a missing extra is never skipped
+        with _skipping(source.optional, skip), naming(source.place):
+            part = parse(source.name, source.data, encoding)
+            if not any(document.text.strip() for document in part.documents):
+                raise InputError("holds no text")
+            parts.append(part)
+            size += sum(len(document.text) for document in part.documents)
         with naming(place):
             check_size(size, "one cluster")
     if not parts:
@@ -135,15 +133,31 @@ def parse_sources(
     return Cluster(tuple(document for part in parts for document in part.documents), **fields)
 
 
+@contextmanager
+def _skipping(optional: bool, skip: Skip) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if not optional:
+            raise
+        skip(error)
+
+
 def _is_folder(path: Path) -> bool:
-    return path != STANDARD_INPUT and os.path.isdir(path)  # noqa: PTH112
+    with naming(path):
+        return path != STANDARD_INPUT and path.is_dir()
+
+
+def _absolute(path: Path) -> Path:
+    """Without ".." but with links left alone, so that documents keep the names the user sees."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def _read_file(path: Path, optional: bool) -> bytes:
-    with naming(path):
-        size = path.stat().st_size
-        if optional and not path.is_file():  # opening a pipe would wait for ever
-            raise InputError("not a regular file")
-        check_size(size, "one file")
-        with open_bytes(path) as stream:
-            return read_all(stream)
+    size = path.stat().st_size
+    if optional and not path.is_file():  # opening a pipe would wait for ever
+        raise InputError("not a regular file")
+    check_suffix(path.name)
+    check_size(size, "one file")
+    with open_bytes(path) as stream:
+        return read_all(stream)

@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from fasttopic.corpus.decoding import naming
@@ -15,6 +15,10 @@ MAX_DEPTH = 32
 # What Unix hides, and what macOS, Windows, Word and text editors leave lying about.
 _HIDDEN = re.compile(r"\..*|~\$.*|.*~|_DS_Store|__MACOSX|Thumbs\.db|desktop\.ini", re.I | re.S)
 _DIGITS = re.compile(r"([0-9]+)")
+
+
+#: Is told of each thing that is left out, in words that begin with its name.
+Skip = Callable[[object], None]
 
 
 def natural_order(name: str) -> tuple[list[int | str], str]:
@@ -30,12 +34,12 @@ def list_folder(folder: Path) -> tuple[list[str], list[str]]:
     with naming(folder), os.scandir(folder) as entries:
         for entry in entries:
             if not _HIDDEN.fullmatch(entry.name):
-                is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()  # noqa: PTH112
+                is_folder = Path(entry).is_dir() if entry.is_symlink() else entry.is_dir()
                 (subfolders if is_folder else others).append(entry.name)
     return sorted(subfolders, key=natural_order), sorted(others, key=natural_order)
 
 
-def walk(top: Path) -> Iterator[tuple[Path, list[str]]]:
+def walk(top: Path, skip: Skip) -> Iterator[tuple[Path, list[str]]]:
     """Yield each folder from `top` down with its files' names.
 
     Links are followed, but no folder is entered twice, so loops end and nothing is read double.
@@ -54,7 +58,7 @@ def walk(top: Path) -> Iterator[tuple[Path, list[str]]]:
         except InputError as error:
             if depth == 0:
                 raise
-            warn_skipped(error)
+            skip(error)
             return
         yield folder, files
         for name in subfolders:
@@ -64,8 +68,12 @@ def walk(top: Path) -> Iterator[tuple[Path, list[str]]]:
 
 
 def warn_skipped(reason: object) -> None:
-    """Tell the user of something that was left out; `reason` begins with its name."""
+    """The `Skip` that tells the user."""
     warnings.warn(f"skipped {reason}", InputWarning, stacklevel=2)
+
+
+def ignore_skipped(reason: object) -> None:
+    """The `Skip` for a look at files that are read, and reported, at another time."""
 
 
 def _identity(folder: Path) -> tuple[int, int]:

@@ -4,12 +4,15 @@ import io
 import json
 import reprlib
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from fasttopic.corpus.cluster import Cluster, Document
-from fasttopic.corpus.decoding import MAX_BYTES, check_size, decode, naming, open_bytes
+from fasttopic.corpus.decoding import MAX_BYTES, check_size, decode, naming, open_bytes, read_all
 from fasttopic.errors import InputError
+
+_DECODER = json.JSONDecoder(strict=False)
 
 
 def read_json_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, Any]]:
@@ -42,6 +45,21 @@ def parse_json_lines(stream: IO[bytes], encoding: str | None) -> Iterator[tuple[
             yield number, error
 
 
+def parse_json_file(stream: IO[bytes], encoding: str | None) -> Iterator[tuple[str, Any]]:
+    """Yield the place and value of each item in a .json file: an object, a list, or JSON Lines."""
+    lines = parse_json_lines(stream, encoding)
+    first = next(lines, None)
+    if first is None:
+        return
+    if isinstance(first[1], dict):
+        yield from ((f"line {number}", value) for number, value in chain([first], lines))
+        return
+    stream.seek(0)
+    value = parse_json(decode(read_all(stream), encoding))
+    for position, item in enumerate(value if isinstance(value, list) else [value], 1):
+        yield f"item {position}", item
+
+
 def parse_json(text: str) -> Any:
     """Parse one JSON value. Tabs and line breaks typed inside a string are let through."""
     try:
@@ -65,7 +83,7 @@ def cluster_from_json(value: object, default_id: str | None = None) -> Cluster:
     documents = []
     for position, item in enumerate(items):
         with naming(f"document {position}"):
-            documents.append(_document_from_json(item))
+            documents.append(document_from_json(item))
     references = value.get("references") or ()
     return Cluster(
         tuple(documents),
@@ -76,7 +94,8 @@ def cluster_from_json(value: object, default_id: str | None = None) -> Cluster:
     )
 
 
-def _document_from_json(item: object) -> Document:
+def document_from_json(item: object) -> Document:
+    """Make a document of a string, or of an object with "text" or "sentences"."""
     if isinstance(item, str):
         return Document(item)
     if not isinstance(item, dict) or not ("text" in item or "sentences" in item):
@@ -85,15 +104,12 @@ def _document_from_json(item: object) -> Document:
         )
     fields = {name: item.get(name) for name in ("id", "title", "date")}
     sentences = item.get("sentences")
-    if sentences is None:
-        return Document(item.get("text"), **fields)  # type: ignore[arg-type]
-    if "text" in item and isinstance(sentences, list) and not all(map(_is_text, sentences)):
+    if not sentences and "text" in item:
+        return Document(item["text"], **fields)
+    if "text" in item and isinstance(sentences, list) and not any(map(_is_text, sentences)):
         return Document(item["text"], sentences=tuple(sentences), **fields)
-    return Document.from_sentences(sentences, **fields)
+    return Document.from_sentences(item["sentences"], **fields)
 
 
 def _is_text(value: object) -> bool:
     return isinstance(value, str)
-
-
-_DECODER = json.JSONDecoder(strict=False)

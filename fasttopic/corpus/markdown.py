@@ -1,14 +1,13 @@
 """The prose of a Markdown file."""
 
-import datetime
 import re
-from contextlib import suppress
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from fasttopic.corpus.cluster import Document
-from fasttopic.corpus.dates import parse_date
+from fasttopic.corpus.cluster import Cluster, Document
+from fasttopic.corpus.dates import date_if_clear
+from fasttopic.corpus.decoding import decode
 from fasttopic.corpus.sgml import plain
 from fasttopic.errors import InputError
 
@@ -26,8 +25,9 @@ _HIDDEN_HTML = re.compile(
 _HTML_BREAK = re.compile(r"</?(?:p|div|li|h[1-6]|summary|br)\b[^<>]*>", re.I)
 
 
-def parse_markdown(text: str, name: str) -> Document:
+def parse(name: str, data: bytes, encoding: str | None) -> Cluster:
     """Keep paragraphs, headings and list items; drop front matter, code, tables and pictures."""
+    text = decode(data, encoding)
     fields: dict[str, str] = {}
     if front := _FRONT_MATTER.match(text):
         fields = {key.lower(): value.strip(" \t\"'") for key, value in _FIELD.findall(front[2])}
@@ -50,7 +50,8 @@ def parse_markdown(text: str, name: str) -> Document:
                 title = block
             else:
                 blocks.append(block)
-    return Document("\n\n".join(filter(None, blocks)), name, title, _date(fields.get("date")))
+    prose = "\n\n".join(filter(None, blocks))
+    return Cluster((Document(prose, name, title, date_if_clear(fields.get("date"))),))
 
 
 def _inline_text(token: Token) -> str:
@@ -58,9 +59,3 @@ def _inline_text(token: Token) -> str:
         return token.content
     is_break = token.type in ("softbreak", "hardbreak") or _HTML_BREAK.match(token.content)
     return "\n" if is_break else ""
-
-
-def _date(value: str | None) -> datetime.date | None:
-    with suppress(InputError):  # site generators also put templates here
-        return parse_date(value)
-    return None

@@ -9,7 +9,7 @@ from typing import Any
 
 from fasttopic.corpus import sgml
 from fasttopic.corpus.decoding import naming, open_bytes, read_text
-from fasttopic.corpus.folders import list_folder, natural_order, walk
+from fasttopic.corpus.folders import ignore_skipped, list_folder, natural_order, walk
 from fasttopic.errors import InputError
 
 #: DUC 2002's kinds of reference, by NIST's file names: extracts, then abstracts of so many words.
@@ -57,7 +57,7 @@ def find_release(top: Path) -> Release | None:
     release = Release()
     folders: dict[Key, list[Path]] = defaultdict(list)
     summaries: list[tuple[str, Key, str, Path]] = []
-    for folder, files in walk(top):
+    for folder, files in walk(top, ignore_skipped):
         if _FOLDER.fullmatch(folder.name) and folder != top:
             if any(_holds_sgml(folder / name) for name in files[:3]):
                 folders[_key(folder.name)].append(folder)

@@ -1,0 +1,61 @@
+"""Keeping an executor busy, with a bounded amount of work in flight."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Executor, Future
+from itertools import islice
+from queue import SimpleQueue
+
+from fasttopic.batch.records import Job, Outcome, failure
+
+MAX_JOBS_PER_TASK = 64
+
+
+def dispatch(
+    run: Callable[[Sequence[Job]], list[Outcome]],
+    jobs: Iterator[Job],
+    executor: Executor,
+    max_tasks: int,
+) -> Generator[list[Outcome], None, None]:
+    """Yield an outcome for every job, as tasks finish, with at most `max_tasks` in flight.
+
+    `run` may hand back only the first few jobs of a task. The rest are sent again, and the next
+    tasks are sized by how many it did, so small clusters travel in bulk and large ones alone.
+    The jobs of a lost task are each tried once more alone, so only the one to blame fails.
+    """
+    unfinished: deque[Job] = deque()
+    suspects: deque[Job] = deque()
+    flying: dict[Future[list[Outcome]], tuple[list[Job], bool]] = {}
+    landed: SimpleQueue[Future[list[Outcome]]] = SimpleQueue()
+    size = 1
+
+    def next_task() -> tuple[list[Job], bool]:
+        if suspects:
+            return [suspects.popleft()], True
+        task = [unfinished.popleft() for _ in range(min(size, len(unfinished)))]
+        return task + list(islice(jobs, size - len(task))), False
+
+    try:
+        while True:
+            while len(flying) < max_tasks and (work := next_task())[0]:
+                future = executor.submit(run, work[0])
+                flying[future] = work
+                future.add_done_callback(landed.put)
+            if not flying:
+                return
+            future = landed.get()
+            task, last_try = flying.pop(future)
+            try:
+                outcomes = future.result()
+            except Exception as error:
+                if last_try:
+                    yield [failure(task[0].position, task[0].id, error)]
+                else:
+                    suspects.extend(task)
+                continue
+            unfinished.extend(task[len(outcomes) :])
+            size = min(len(outcomes) * (2 if len(outcomes) == len(task) else 1), MAX_JOBS_PER_TASK)
+            yield outcomes
+    finally:
+        for future in flying:
+            future.cancel()
