@@ -71,7 +71,7 @@ class LDA(TopicModel):
 
     def __init__(
         self,
-        n_topics: int,
+        n_topics: int = 10,
         *,
         n_chains: int = 5,
         n_iter: int = 500,
