@@ -132,15 +132,16 @@ def announce_compilation() -> None:
 
 
 @contextmanager
-def progress_bar(description: str) -> Iterator[Progress | None]:
+def progress_bar(description: str, unit: str = "") -> Iterator[Progress | None]:
     """A progress callback that draws a bar on a terminal, once the work has taken a second."""
     if not sys.stderr.isatty():
         yield None
         return
     from tqdm import tqdm
 
-    layout = "{l_bar}{bar}| {elapsed} gone, {remaining} left"
-    with tqdm(desc=description, delay=1, leave=False, bar_format=layout) as bar:
+    so_far = "{n_fmt}/{total_fmt}, {rate_fmt}" if unit else "{elapsed} gone"
+    layout = "{l_bar}{bar}| " + so_far + ", {remaining} left"
+    with tqdm(desc=description, unit=unit, delay=1, leave=False, bar_format=layout) as bar:
 
         def advance(done: int, total: int) -> None:
             bar.total = total

@@ -13,7 +13,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 # numba's cache misses edits to anything outside a kernel's own file, so the files that kernels
 # share go into the name each kernel is cached under.
 _SHARED_SOURCE = b"".join(
-    Path(__file__).with_name(name).read_bytes() for name in ("jit.py", "vectors.py")
+    Path(__file__).with_name(name).read_bytes() for name in ("jit.py", "texts.py", "vectors.py")
 )
 _CACHE_SUFFIX = f"_{zlib.crc32(_SHARED_SOURCE):08x}"
 

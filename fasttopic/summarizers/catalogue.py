@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 #: Each method's class, named rather than imported so that only the one in use is loaded.
 METHODS = {
-    "coverage": "summarizers.coverage:Coverage",
+    "coverage": "summarizers.coverage.method:Coverage",
     "plsa": "summarizers.plsa:PLSASummarizer",
     "lsi": "summarizers.lsi:LSISummarizer",
     "lda-inference": "summarizers.lda:LDAInference",

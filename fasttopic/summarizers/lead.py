@@ -17,5 +17,10 @@ class Lead(Method):
         sentences = task.sentences
         dates = [document.date or datetime.date.min for document in sentences.cluster.documents]
         days = np.array(dates, "datetime64[D]").astype(np.int64)[sentences.document]
-        places = np.argsort(-days, kind="stable").argsort()
-        return task.new_selection().add_by_rank(1 / (1 + places))
+        selection = task.new_selection()
+        for place, sentence in enumerate(np.argsort(-days, kind="stable"), 1):
+            if selection.fits(selection.costs[sentence]):
+                selection.add(sentence, 1 / place)
+            elif selection.picks:  # a lead has no gaps
+                break
+        return selection

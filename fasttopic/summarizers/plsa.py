@@ -46,7 +46,7 @@ class PLSASummarizer(LatentSummarizer):
             self.n_topics,
             n_restarts=self.n_restarts,
             max_iter=self.n_iter,
-            tol=0,
+            init="random",
             random_state=task.random_state,
             n_jobs=task.n_jobs,
             progress=task.progress,

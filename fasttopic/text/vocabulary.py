@@ -60,12 +60,13 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.terms)
 
-    def encode(self, texts: Iterable[str]) -> Tokens:
-        """The column of each token of `texts`, or UNKNOWN for stop words and new terms."""
+    def encode(self, texts: Iterable[str], stop_words: Sequence[str] = ()) -> Tokens:
+        """Each token's column, or UNKNOWN. Any `stop_words` are numbered after the terms."""
         tokens, words = _number_words(texts, self.options)
-        stop_words = self.options.stop_words_among(words)
+        stop_ids = dict.fromkeys(self.options.stop_words_among(words), UNKNOWN)
+        stop_ids.update(zip(stop_words, count(len(self))))
         columns = [
-            UNKNOWN if word in stop_words else self._columns.get(stem, UNKNOWN)
+            stop_ids[word] if word in stop_ids else self._columns.get(stem, UNKNOWN)
             for word, stem in zip(words, self.options.stem(words), strict=True)
         ]
         return tokens._replace(ids=np.array(columns, np.int32)[tokens.ids])
