@@ -1,7 +1,6 @@
 """From texts to the term ids that the ROUGE kernels compare."""
 
 import functools
-import itertools
 import re
 from collections.abc import Iterable, Sequence
 
@@ -11,7 +10,7 @@ from fasttopic.evaluation.limits import cut, cut_bytes_as_script
 from fasttopic.evaluation.presets import Settings
 from fasttopic.evaluation.stemming import WORD_LISTS, nltk_stemmer, script_stemmer
 from fasttopic.kernels.porter import stem_words
-from fasttopic.kernels.texts import STOP_WORD, TEXT_SEPARATOR, Texts, lay_out, number_words
+from fasttopic.kernels.texts import TEXT_SEPARATOR, Texts, lay_out, number_words
 from fasttopic.text.tokens import UNSPACED, split_words
 
 _SEPARATOR = bytes([TEXT_SEPARATOR])
@@ -22,41 +21,37 @@ class Lexicon:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._ids = {b"": STOP_WORD}
-        self._n_ids = 0
-
-    def copy(self) -> "Lexicon":
-        """A lexicon whose new terms do not reach this one."""
-        other = Lexicon(self._settings)
-        other._ids, other._n_ids = self._ids.copy(), self._n_ids
-        return other
+        self._known = b""  # the terms so far in the order of their ids, each followed by a space
 
     def encode(self, texts: Sequence[str]) -> Texts:
-        """Cut, tokenize and stem `texts`. Python sees each distinct word once, and no token."""
+        """Cut, tokenize and stem `texts`."""
         texts, twin = _apply_limit(texts, self._settings)
         preset = self._settings.preset
         encoded = [text.encode() if text.isascii() else _to_bytes(text, preset) for text in texts]
         ids, letters = number_words(_SEPARATOR.join([*encoded, b""]))
-        new_ids = itertools.count(self._n_ids)
-        terms = np.fromiter(map(self._ids.setdefault, self._terms(letters), new_ids), np.int32)
-        self._n_ids += len(terms)
+        terms, known = number_words(self._known + _to_terms(letters, self._settings) + _SEPARATOR)
+        terms, self._known = terms[self._known.count(b" ") :], known.tobytes()
         line_starts = np.empty(len(ids) + 1, np.int64)
         first_lines = np.empty(len(texts) + 1, np.int64)
-        n_terms, longest = lay_out(ids, terms, line_starts, first_lines)
-        line_starts = line_starts[: first_lines[-1] + 1]
-        return Texts(ids[: line_starts[-1]], line_starts, first_lines, n_terms, longest, twin)
+        n_tokens, n_lines, n_terms, longest = lay_out(ids, terms, line_starts, first_lines)
+        return Texts(
+            ids[:n_tokens], line_starts[: n_lines + 1], first_lines, n_terms, longest, twin
+        )
 
-    def _terms(self, letters: np.ndarray) -> Iterable[bytes]:
-        """Each distinct word's stem, which is empty for a stop word."""
-        words = letters.tobytes().split()
-        terms: Iterable[bytes] = words
-        if self._settings.stem:
-            stemmer = nltk_stemmer() if self._settings.preset == "rouge-score" else script_stemmer()
-            stem_words(letters, stemmer.rules)
-            terms = map(stemmer.irregular.get, words, letters.tobytes().split())
-        if self._settings.remove_stop_words:
-            terms = map(_stop_words().get, words, terms)
-        return terms
+
+def _to_terms(letters: np.ndarray, settings: Settings) -> bytes:
+    """Replace each distinct word by its stem, and each stop word by a line break."""
+    if not (settings.stem or settings.remove_stop_words):
+        return letters.tobytes()
+    words = letters.tobytes().split()
+    terms: Iterable[bytes] = words
+    if settings.stem:
+        stemmer = nltk_stemmer() if settings.preset == "rouge-score" else script_stemmer()
+        stem_words(letters, stemmer.rules)
+        terms = map(stemmer.irregular.get, words, letters.tobytes().split())
+    if settings.remove_stop_words:
+        terms = map(_stop_words().get, words, terms)
+    return b" ".join(terms)
 
 
 def _apply_limit(texts: Sequence[str], settings: Settings) -> tuple[Sequence[str], int]:
@@ -82,4 +77,4 @@ def _to_bytes(text: str, preset: str) -> bytes:
 
 @functools.cache
 def _stop_words() -> dict[bytes, bytes]:
-    return dict.fromkeys((WORD_LISTS / "stop_words.txt").read_bytes().split(), b"")
+    return dict.fromkeys((WORD_LISTS / "stop_words.txt").read_bytes().split(), b"\n")

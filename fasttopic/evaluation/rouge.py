@@ -1,5 +1,6 @@
 """ROUGE (Lin 2004) of one summary, of many, and of many against the same references."""
 
+import copy
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import chain, count, repeat
 from typing import Any, NamedTuple
@@ -93,7 +94,7 @@ class References:
         texts = _texts("summary", _listed("summaries", summaries))
         pairs = np.empty((len(texts), self._n_references, 2), np.int64)
         pairs[..., 0], pairs[..., 1] = np.arange(self._n_references), np.arange(len(texts))[:, None]
-        encoded = self._lexicon.copy().encode(texts)
+        encoded = copy.copy(self._lexicon).encode(texts)
         return score_pairs(
             self._references, encoded, pairs.reshape(-1, 2), len(texts), self.settings
         )
@@ -154,6 +155,8 @@ def reference_texts(references: str | Iterable[str]) -> Sequence[str]:
 
 def _reference_groups(references: Iterable[str | Iterable[str]]) -> Sequence[Sequence[str]]:
     groups = _listed("references", references)
+    if _are_strings(groups):
+        return list(zip(groups))
     is_plain = set(map(type, groups)) <= {list, tuple} and all(groups)
     if is_plain and _are_strings(chain.from_iterable(groups)):
         return groups

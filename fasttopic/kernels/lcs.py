@@ -43,10 +43,8 @@ def measure_lcs(references: Texts, summaries: Texts, pairs: np.ndarray, counts: 
     """The length of the LCS of each pair's whole texts, in linear memory."""
     positions = np.zeros(max(references.n_terms, summaries.n_terms), np.uint64)
     for pair in range(len(pairs)):
-        reference, summary = (
-            text_tokens(references, pairs[pair, 0]),
-            text_tokens(summaries, pairs[pair, 1]),
-        )
+        reference = text_tokens(references, pairs[pair, 0])
+        summary = text_tokens(summaries, pairs[pair, 1])
         carries = np.zeros(len(summary), np.uint64)
         length = 0
         for top in range(0, len(reference), 64):
@@ -87,27 +85,25 @@ def _mark_union_lcs(
         _flip_bits(block, positions)
         for k in range(len(line_starts) - 1):
             column = _ALL
-            for j in range(
-                np.uint64(line_starts[k] - line_starts[0]),
-                np.uint64(line_starts[k + 1] - line_starts[0]),
-            ):
+            start, end = line_starts[k] - line_starts[0], line_starts[k + 1] - line_starts[0]
+            for j in range(np.uint64(start), np.uint64(end)):
                 matches[j] = found = positions[np.uint32(summary[j])]
                 column, carries[j] = _next_column(column, found, carries[j])
                 turns[j] = found | ~column  # the rows at which the way back stops going up
         _flip_bits(block, positions)
     for k in range(len(line_starts) - 1):
-        first, j = line_starts[k] - line_starts[0], line_starts[k + 1] - line_starts[0] - 1
+        start, at = line_starts[k] - line_starts[0], line_starts[k + 1] - line_starts[0] - 1
         for b in range(n_blocks - 1, -1, -1):
             rows_left, taken = _ALL, _ZERO
-            while j >= first:
-                candidates = work[2 * b + 2, np.uint64(j)] & rows_left
+            while at >= start:
+                candidates = work[2 * b + 2, np.uint64(at)] & rows_left
                 if candidates == _ZERO:
                     break
                 skipped = _leading_zeros(candidates)
-                match = (_TOP >> skipped) & work[2 * b + 1, np.uint64(j)]
+                match = (_TOP >> skipped) & work[2 * b + 1, np.uint64(at)]
                 taken |= match
                 rows_left = (_ALL >> skipped) ^ match
-                j -= 1
+                at -= 1
             marked[b] |= taken
 
 
@@ -138,10 +134,7 @@ def _clear_quotas(reference: np.ndarray, summary: np.ndarray, quotas: np.ndarray
 
 @kernel
 def count_union_lcs(
-    references: Texts,
-    summaries: Texts,
-    pairs: np.ndarray,
-    counts: np.ndarray,
+    references: Texts, summaries: Texts, pairs: np.ndarray, counts: np.ndarray
 ) -> None:
     """Summary-level LCS (equations 5-6): the union LCS of each reference line, added up.
 
@@ -156,9 +149,8 @@ def count_union_lcs(
         bags = text_tokens(references, pairs[pair, 0]), text_tokens(summaries, pairs[pair, 1])
         r, s = pairs[pair, 0] + references.twin, pairs[pair, 1] + summaries.twin
         summary = text_tokens(summaries, s)
-        line_starts = summaries.line_starts[
-            summaries.first_lines[s] : summaries.first_lines[s + 1] + 1
-        ]
+        first, end = summaries.first_lines[s], summaries.first_lines[s + 1]
+        line_starts = summaries.line_starts[first : end + 1]
         _fill_quotas(bags[0], bags[1], quotas)
         total = 0
         for k in range(references.first_lines[r], references.first_lines[r + 1]):
@@ -166,9 +158,8 @@ def count_union_lcs(
             _mark_union_lcs(line, summary, line_starts, positions, work, marked)
             for b in range((len(line) + 63) // 64):
                 while marked[b]:
-                    total += _take_quota(
-                        line[64 * b + np.int64(_trailing_zeros(marked[b]))], quotas
-                    )
+                    at = 64 * b + np.int64(_trailing_zeros(marked[b]))
+                    total += _take_quota(line[at], quotas)
                     marked[b] &= marked[b] - _ONE
         _clear_quotas(bags[0], bags[1], quotas)
         record(counts, pair, total, len(text_tokens(references, r)), len(bags[1]))
@@ -213,19 +204,13 @@ def _align_weighted(
 
 @kernel
 def measure_weighted_lcs(
-    references: Texts,
-    summaries: Texts,
-    pairs: np.ndarray,
-    exponent: float,
-    counts: np.ndarray,
+    references: Texts, summaries: Texts, pairs: np.ndarray, exponent: float, counts: np.ndarray
 ) -> None:
     """WLCS of each pair's whole texts (equations 13-14), in linear memory."""
     run_weights = _weigh_runs(max(references.longest, summaries.longest), exponent)
     for pair in range(len(pairs)):
-        reference, summary = (
-            text_tokens(references, pairs[pair, 0]),
-            text_tokens(summaries, pairs[pair, 1]),
-        )
+        reference = text_tokens(references, pairs[pair, 0])
+        summary = text_tokens(summaries, pairs[pair, 1])
         went_up = np.empty((1, len(summary)), np.bool_)
         most = run_weights[len(reference)], run_weights[len(summary)]
         hits = _align_weighted(reference, summary, run_weights, went_up)
@@ -234,11 +219,7 @@ def measure_weighted_lcs(
 
 @kernel
 def weigh_union_lcs_runs(
-    references: Texts,
-    summaries: Texts,
-    pairs: np.ndarray,
-    exponent: float,
-    counts: np.ndarray,
+    references: Texts, summaries: Texts, pairs: np.ndarray, exponent: float, counts: np.ndarray
 ) -> None:
     """ROUGE-1.5.5's W: the weights of the runs in each reference line's union of weighted LCSs.
 

@@ -14,8 +14,7 @@ from fasttopic.kernels.jit import inlined, kernel
 #: Follows each text. UTF-8 never has this byte.
 TEXT_SEPARATOR = 0xFF
 
-#: Ids that stand for no term.
-STOP_WORD, _END_OF_LINE, _END_OF_TEXT = -1, -2, -3
+_END_OF_LINE, _END_OF_TEXT = -1, -2
 
 _SPACE, _NEWLINE = b" \n"
 
@@ -91,7 +90,8 @@ def number_words(data: bytes) -> tuple[np.ndarray, np.ndarray]:
         buckets[bucket] = -1
     n_ids = n_words = start = end = starts[0] = 0
     code = np.uint64(0)
-    for byte in data:
+    for at in range(len(data)):
+        byte = data[np.uint64(at)]
         letter = _FOLDED[byte]
         if letter:
             letters[np.uint64(end)] = letter
@@ -123,7 +123,7 @@ def number_words(data: bytes) -> tuple[np.ndarray, np.ndarray]:
             ids[np.uint64(n_ids)] = word
             n_ids += 1
             end, code = start, np.uint64(0)
-        if byte in (_NEWLINE, TEXT_SEPARATOR):
+        if (byte == _NEWLINE) | (byte == TEXT_SEPARATOR):
             ids[n_ids] = _END_OF_LINE if byte == _NEWLINE else _END_OF_TEXT
             n_ids += 1
     return ids[:n_ids], letters[:start]
@@ -132,17 +132,18 @@ def number_words(data: bytes) -> tuple[np.ndarray, np.ndarray]:
 @kernel
 def lay_out(
     ids: np.ndarray, terms: np.ndarray, line_starts: np.ndarray, first_lines: np.ndarray
-) -> tuple[int, int]:
+) -> tuple[int, int, int, int]:
     """Make the arrays of `Texts` in place, from the ids of `number_words` and each word's term.
 
-    `line_starts` has room for a line per id, and one more. Returns `n_terms` and `longest`.
+    A word whose term is negative is dropped. `line_starts` has room for a line per id, and one
+    more. Returns the numbers of tokens and of lines, `n_terms` and `longest`.
     """
     first_lines[0] = line_starts[0] = 0
     token = line = text = n_terms = longest = 0
     for word in ids:
         if word >= 0:
             term = ids[np.uint64(token)] = terms[np.uint32(word)]
-            token += term != STOP_WORD
+            token += term >= 0
             n_terms = max(n_terms, term + 1)
             continue
         if token > line_starts[line]:
@@ -152,4 +153,4 @@ def lay_out(
             longest = max(longest, token - line_starts[first_lines[text]])
             text += 1
             first_lines[text] = line
-    return n_terms, longest
+    return token, line, n_terms, longest

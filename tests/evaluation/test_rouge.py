@@ -8,6 +8,7 @@ import fasttopic as ft
 from fasttopic.evaluation import counting
 from fasttopic.evaluation import rouge as rouge_module
 from fasttopic.evaluation.rouge import References
+from fasttopic.evaluation.stemming import WORD_LISTS
 
 EVERY_KIND = ["rouge1", "rouge2", "rougeL", "rougeLsum", "rougeW", "rougeS", "rougeSU4"]
 PRESETS = ["default", "duc", "rouge-score"]
@@ -108,6 +109,16 @@ def test_every_route_gives_the_same_scores(options, monkeypatch):
     monkeypatch.setattr(counting, "_STRETCH", 1)
     groups = (iter(REFERENCES) for _ in SUMMARIES)
     assert ft.rouge_many(iter(SUMMARIES), groups, EVERY_KIND, **options) == expected
+
+
+def test_a_bare_string_is_one_reference():
+    assert ft.rouge_many(SUMMARIES[:2], REFERENCES) == list(map(ft.rouge, SUMMARIES, REFERENCES))
+
+
+def test_each_irregular_form_gives_one_term():
+    words = (WORD_LISTS / "irregular_forms.txt").read_text("utf-8").split()[::2]
+    text = " ".join([*words, "tide"])
+    assert ft.rouge(text, "tide", ["rouge1"])["rouge1"].precision == 1 / (len(words) + 1)
 
 
 def test_no_summaries_give_no_scores():
