@@ -1,18 +1,50 @@
 """Keeping an executor busy, with a bounded amount of work in flight."""
 
+import pickle
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future
+from functools import partial
 from itertools import islice
 from queue import SimpleQueue
+from typing import Any
+
+import cloudpickle
 
 from fasttopic.batch.records import Job, Outcome, failure
+from fasttopic.errors import InputError
 
 MAX_JOBS_PER_TASK = 64
 
+Run = Callable[[Sequence[Job]], list[Outcome]]
+
+
+class _Task:
+    """A call that travels as plain bytes, and is unpacked only once it runs.
+
+    cloudpickle can send a tokenizer from a script or notebook. And a module that is missing on
+    the other side then fails the task, where it would end a Dask worker.
+    """
+
+    def __init__(self, run: Run, jobs: list[Job]) -> None:
+        self._call = partial(run, jobs)
+
+    def __call__(self) -> list[Outcome]:
+        return self._call()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        try:
+            return partial, (_unpack_and_call, cloudpickle.dumps(self._call))
+        except (TypeError, pickle.PicklingError) as error:
+            raise InputError(f"the options cannot go to a worker ({error}); use n_jobs=1") from None
+
+
+def _unpack_and_call(packed: bytes) -> list[Outcome]:
+    return pickle.loads(packed)()
+
 
 def dispatch(
-    run: Callable[[Sequence[Job]], list[Outcome]],
+    run: Run,
     jobs: Iterator[Job],
     executor: Executor,
     max_tasks: int,
@@ -38,7 +70,7 @@ def dispatch(
     try:
         while True:
             while len(flying) < max_tasks and (work := next_task())[0]:
-                future = executor.submit(run, work[0])
+                future = executor.submit(_Task(run, work[0]))
                 flying[future] = work
                 future.add_done_callback(landed.put)
             if not flying:

@@ -16,8 +16,6 @@ from contextlib import suppress
 from queue import LifoQueue, SimpleQueue
 from typing import Any
 
-import cloudpickle
-
 _THREAD_VARIABLES = (
     *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
     *("VECLIB_MAXIMUM_THREADS", "RAYON_NUM_THREADS"),
@@ -49,8 +47,7 @@ class ProcessPool(Executor):
             self._idle.put(worker)
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        # cloudpickle sends a function from a script or notebook, such as a tokenizer, by value.
-        return self._threads.submit(self._run, cloudpickle.dumps((fn, args, kwargs)))
+        return self._threads.submit(self._run, pickle.dumps((fn, args, kwargs)))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """End the workers now, with whatever they are doing."""

@@ -50,7 +50,7 @@ def parse(name: str, data: bytes, encoding: str | None) -> Cluster:
                 title = block
             else:
                 blocks.append(block)
-    prose = "\n\n".join(filter(None, blocks))
+    prose = "\n\n".join(filter(None, blocks)) or title or ""
     return Cluster((Document(prose, name, title, date_if_clear(fields.get("date"))),))
 
 
