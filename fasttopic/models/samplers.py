@@ -21,7 +21,7 @@ STRETCH_NS = 5e7
 #: Up to here `sweep_few_topics` is the faster kernel for lanes.
 FEW_TOPICS = 26
 
-# Lanes keep a words-by-topics table, and all eight topics of each token, in use or not.
+# Lanes keep the counts and the topics of all eight chains, in use or not.
 _MAX_LANE_TABLE_BYTES = 2**25
 _MAX_LANE_TOKENS_PER_CHAIN = 500_000
 
@@ -72,11 +72,11 @@ def chain_ns(n_topics: int) -> float:
 
 
 def suits_lanes(tokens: Tokens, n_topics: int, n_chains: int) -> bool:
-    """Whether chains are faster in lanes than one by one, and their table and sweeps are small."""
+    """Whether chains are faster in lanes than one by one, and their tables and sweeps are small."""
     n_vectors = -(-n_chains // LANES)
     return (
         n_vectors * lanes_ns(n_topics) < n_chains * chain_ns(n_topics)
-        and 4 * LANES * n_topics * tokens.n_words <= _MAX_LANE_TABLE_BYTES
+        and 4 * LANES * n_topics * (tokens.n_words + len(tokens.lengths)) <= _MAX_LANE_TABLE_BYTES
         and len(tokens) <= _MAX_LANE_TOKENS_PER_CHAIN * min(n_chains, LANES)
         and len(tokens) * lanes_ns(n_topics) <= 5 * STRETCH_NS
     )
@@ -136,7 +136,8 @@ class LaneSampler:
 
     def sweep(self, n_sweeps: int, moments: bool) -> Iterator[int]:
         """Run `n_sweeps` in stretches, and yield the number that each stretch completes."""
-        at_once = 1 + int(STRETCH_NS / (len(self.tokens) * lanes_ns(len(self.state.totals))))
+        steps = len(self.tokens) + len(self.tokens.lengths)  # a document costs about a token
+        at_once = 1 + int(STRETCH_NS / (steps * lanes_ns(len(self.state.totals))))
         for done in range(0, n_sweeps, at_once):
             n = min(at_once, n_sweeps - done)
             self._kernel(self.state, self._words, self.tokens.lengths, self.beta, n, moments)
@@ -146,7 +147,7 @@ class LaneSampler:
 class ChainSampler:
     """One chain, whose sweeps may be split into blocks that `map_blocks` runs side by side.
 
-    Block b owns a range of documents, and works through the `n_blocks` groups of words in an order
+    Block b owns a range of documents, and works through the groups of words in an order
     that no other block shares. So blocks never touch the same document or word at once. They do
     share the topics' totals: each changes a copy, and the copies are merged after every group.
     """
