@@ -15,7 +15,7 @@ from fasttopic.summarizers.method import Task, option
 from fasttopic.summarizers.weights import WeightedMethod
 from fasttopic.text.ngrams import ngrams_up_to
 from fasttopic.text.sentences import Sentences
-from fasttopic.text.vocabulary import UNKNOWN, Tokens
+from fasttopic.text.vocabulary import Tokens
 
 FEATURES = ("cluster_title", "narrative", "document_title", "document", "centroid")
 
@@ -49,9 +49,7 @@ class TermMatrix:
 
     def encode(self, tokens: Tokens) -> Tokens:
         """Tokens of the cluster's vocabulary as columns of this matrix."""
-        runs = self._runs(tokens)
-        known = np.isin(runs.ids, self._keys, kind="sort")
-        return runs._replace(ids=np.where(known, np.searchsorted(self._keys, runs.ids), UNKNOWN))
+        return self._runs(tokens).renumbered(self._keys)
 
     def _runs(self, tokens: Tokens) -> Tokens:
         return ngrams_up_to(tokens.below(self._n_terms), self._longest, self._n_terms)

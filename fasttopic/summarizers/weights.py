@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
-from fasttopic.atomic import replace_atomically
 from fasttopic.errors import InputError, check_choice, check_number
 from fasttopic.summarizers.budget import Selection
 from fasttopic.summarizers.method import Method, Task, option
@@ -73,13 +72,10 @@ def read_weights(path: str | os.PathLike[str], method: str) -> dict[str, float]:
     return weights
 
 
-def write_weights(
-    path: str | os.PathLike[str], method: str, weights: Mapping[str, float], **origin: Any
-) -> None:
-    """Save weights, with a note of how they were made that reading ignores."""
+def format_weights(method: str, weights: Mapping[str, float], **origin: Any) -> str:
+    """The text of a weights file, with a note of their origin that reading ignores."""
     saved = {"format": WEIGHTS_FORMAT, "method": method, "weights": weights, "origin": origin}
-    with replace_atomically(path) as stream:
-        stream.write(json.dumps(saved, indent=2).encode() + b"\n")
+    return json.dumps(saved, indent=2)
 
 
 @cache

@@ -19,6 +19,4 @@ def ngrams_up_to(tokens: Tokens, longest: int, n_ids: int) -> Tokens:
     """The runs of every length from 1 to `longest`, shortest first, with ids that do not clash."""
     # No digit is 0, so a longer run always has a larger id.
     shifted = tokens._replace(ids=tokens.ids + 1)
-    runs = [ngrams(shifted, n, n_ids + 1) for n in range(1, longest + 1)]
-    ids, rows = np.concatenate([run.ids for run in runs]), np.concatenate([run.rows for run in runs])
-    return Tokens(ids, rows, tokens.n_rows)
+    return shifted.joined(*(ngrams(shifted, n, n_ids + 1) for n in range(2, longest + 1)))

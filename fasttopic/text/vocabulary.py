@@ -34,6 +34,17 @@ class Tokens(NamedTuple):
         """Only the tokens with ids from 0 up to `n_ids`."""
         return self.where((self.ids >= 0) & (self.ids < n_ids))
 
+    def joined(self, *others: "Tokens") -> "Tokens":
+        """These tokens and others of the same texts."""
+        ids, rows, _ = zip(self, *others, strict=True)
+        return Tokens(np.concatenate(ids), np.concatenate(rows), self.n_rows)
+
+    def renumbered(self, known: np.ndarray) -> "Tokens":
+        """Each id replaced by its position in the sorted array `known`, or by UNKNOWN."""
+        positions = np.searchsorted(known, self.ids)
+        found = np.append(known, UNKNOWN)[positions] == self.ids
+        return self._replace(ids=np.where(found, positions, UNKNOWN))
+
     def counts(self, n_ids: int) -> csr_array:
         """How often each id below `n_ids` is in each text."""
         kept = self.below(n_ids)

@@ -1,0 +1,1 @@
+"""The default method: cover the words and word pairs that a person's summary would hold."""

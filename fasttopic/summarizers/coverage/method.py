@@ -1,0 +1,136 @@
+"""Topic-weighted coverage."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from fasttopic.errors import check_choice, check_integer, check_number
+from fasttopic.kernels.coverage import Candidates
+from fasttopic.models.checks import MAX_TOPICS
+from fasttopic.models.plsa import Fit, fit_restarts
+from fasttopic.summarizers.budget import Selection
+from fasttopic.summarizers.coverage.concepts import Concepts
+from fasttopic.summarizers.coverage.explanation import likeliest_concepts, main_topics
+from fasttopic.summarizers.coverage.features import Columns, describe_concepts
+from fasttopic.summarizers.coverage.readability import Reads, rate_sentences
+from fasttopic.summarizers.coverage.relevance import Relevance, find_subject, weigh_query
+from fasttopic.summarizers.coverage.search import NOTHING, Choice, Search
+from fasttopic.summarizers.method import Task, option
+from fasttopic.summarizers.weights import WeightedMethod
+
+N_RESTARTS, N_ITERATIONS = 2, 10
+DECAY = 0.8  # times a concept's chance: the share of its worth that a further occurrence keeps
+ANSWER_BONUS = 3  # the only sentence on the query gains this many times the best rate
+LENGTH_POWER = 0.85
+SENTENCE_LENGTH_POWER = 0.6
+_THE_ANSWER = 0.25  # a share of the query's evidence that excuses reading badly
+_TOO_EMPTY = 0.25  # a share of the budget left that calls for sentences that read less well
+
+
+class Features(NamedTuple):
+    """All that is known of a request before the weights are applied."""
+
+    concepts: Concepts
+    columns: Columns
+    in_play: np.ndarray
+    relevance: Relevance
+    models: list[Fit]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coverage(WeightedMethod[Features]):
+    """Covers the words and word pairs that a person's summary is likeliest to hold."""
+
+    name = "coverage"
+
+    n_topics: int = option(32, "Most PLSA topics; 0 leaves the topic model out.")
+    word_weight: float = option(0.25, "Worth of a single word, against 1 for a pair.")
+    swaps: bool = option(True, "Try swaps after the greedy pass.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_integer("n_topics", self.n_topics, 0, MAX_TOPICS)
+        check_number("word_weight", self.word_weight, 0, 1000)
+        check_choice("swaps", self.swaps, (True, False))
+
+    def measure(self, task: Task) -> Features:
+        sentences = task.sentences
+        concepts = task.fit_once("concepts", lambda: Concepts(sentences))
+        models = task.fit_once((self.name, self.n_topics), lambda: self._fit_topics(task))
+        query, budget = weigh_query(task), task.new_selection()
+        lengths = np.bincount(sentences.document, budget.costs, len(sentences.cluster.documents))
+        on_subject = find_subject(sentences.document_counts, query, lengths / budget.room)
+        in_play = (on_subject[sentences.document] | _holds_everything(budget)).astype(float)
+        relevance = Relevance(sentences.counts, query, in_play)
+        topics = [model.doc_topic for model in models]
+        columns = describe_concepts(task, concepts, in_play, relevance, topics)
+        return Features(concepts, columns, in_play, relevance, models)
+
+    def choose(self, task: Task, features: Features) -> Selection:
+        concepts, counts = features.concepts, features.concepts.counts
+        log_odds = sum(self.weights[name] * column for name, column in features.columns.items())
+        chances = 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
+        values = chances * np.where(concepts.is_pair, 1, self.word_weight)
+
+        selection = task.new_selection()
+        power = SENTENCE_LENGTH_POWER if task.budget.max_sentences else LENGTH_POWER
+        sizes = task.sentences.n_words**power
+        bounds = counts @ values
+        best_rate = (bounds / sizes * features.in_play).max()
+        bonuses = ANSWER_BONUS * best_rate * features.relevance.share * sizes
+        n_terms = np.diff(task.sentences.counts.indptr)
+        candidates = Candidates(
+            counts.indptr, counts.indices, counts.data, n_terms, values, DECAY * chances, bonuses
+        )
+        search = Search(candidates, selection, sizes, bounds + bonuses)
+        choice = self._search(task, features, search)
+        picks = choice.picks.tolist()
+        topics = main_topics(picks, features.models, concepts.words)
+        for pick, gain, own_topics in zip(picks, choice.gains, topics, strict=True):
+            selection.add(
+                pick,
+                gain,
+                concepts=likeliest_concepts(pick, concepts, chances),
+                topics=own_topics,
+                relevance=float(features.relevance.match[pick]),
+            )
+        selection.resolved["n_topics"] = sum(m.doc_topic.shape[1] for m in features.models[:1])
+        return selection
+
+    def _fit_topics(self, task: Task) -> list[Fit]:
+        if self.n_topics == 0:
+            return []
+        return fit_restarts(
+            task.sentences.counts,
+            min(self.n_topics, len(task.sentences) // 8 + 1),
+            n_restarts=N_RESTARTS,
+            max_iter=N_ITERATIONS,
+            random_state=task.random_state,
+            n_jobs=task.n_jobs,
+            progress=task.progress,
+        )
+
+    def _search(self, task: Task, features: Features, search: Search) -> Choice:
+        """Choose among the sentences that read well, and among the others only for need."""
+        budget, in_play = task.new_selection(), features.in_play > 0
+        reads = task.fit_once("readability", lambda: rate_sentences(task.sentences))
+        if _holds_everything(budget):
+            return search.extend(NOTHING.picks, reads < Reads.AS_A_REPEAT)
+        is_answer = (features.relevance.share > _THE_ANSWER) & (reads <= Reads.IN_CONTEXT)
+        allowed = in_play & ((reads == Reads.WELL) | is_answer)
+        choice = search.extend(NOTHING.picks, allowed)
+        if self.swaps and not budget.may_overflow:
+            choice = search.swap(choice, allowed)
+        room = budget.room - budget.costs[choice.picks].sum()
+        must_reach_it = budget.may_overflow or task.budget.max_sentences
+        if room > (0 if must_reach_it else _TOO_EMPTY * budget.room):
+            choice = search.extend(choice.picks, in_play & (reads <= Reads.IN_CONTEXT))
+        for last_resort in (in_play, np.ones_like(in_play)):
+            if len(choice.picks) == 0:
+                choice = search.extend(choice.picks, last_resort)
+        return choice
+
+
+def _holds_everything(budget: Selection) -> bool:
+    return budget.room >= budget.costs.sum()

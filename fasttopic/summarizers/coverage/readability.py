@@ -1,0 +1,113 @@
+"""Which sentences read well outside their document."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+
+import numpy as np
+
+from fasttopic.text.layout import ends_sentence
+from fasttopic.text.sentences import Sentences
+
+
+class Reads(IntEnum):
+    """From best to worst. A summary turns to a worse kind only for want of a better."""
+
+    WELL = 0
+    IN_CONTEXT = 1  # leans on its neighbours, or is very short or long
+    NOT_AS_PROSE = 2  # a heading, byline, fragment or notice
+    AS_A_REPEAT = 3
+
+
+_LENGTHS = range(7, 70)  # tokens
+
+# Words that, at the start of a sentence, point back to an earlier one.
+_OPENERS = {
+    "en": "he she it they his her its their him them this that these those such both neither "
+    "either another others but and or nor so yet also however still then thus therefore "
+    "meanwhile moreover furthermore nevertheless nonetheless instead besides likewise similarly "
+    "otherwise indeed again later afterwards afterward finally consequently additionally plus "
+    "here which",
+    "de": "er sie ihr ihre seine dies diese dieser dieses aber und doch auch dabei damit deshalb "
+    "daher außerdem zudem dann jedoch",
+    "es": "él ella ellos ellas esto eso este esta estos estas ese esa pero y además también así",
+    "fr": "il ils elle elles cela ceci cette ces celui celle mais et or donc cependant toutefois "
+    "pourtant puis ainsi",
+    "it": "egli lui lei essi loro questo questa questi queste ciò ma e però inoltre tuttavia",
+    "pt": "ele ela eles elas isso isto este esta esse essa mas e porém também contudo",
+    "ru": "он она оно они его её их это этот эта эти но и а однако также поэтому",
+}
+_FIRST_WORD = re.compile(r"[\W_]*(\w*)")
+_ENGLISH_LEANING = re.compile(
+    r"""(?:For\ (?:example|instance)|In\ (?:addition|fact|contrast|other\ words|turn)|As\ a\ result
+        |On\ the\ other\ hand|At\ the\ same\ time|Even\ so|After\ all|Of\ course|Since\ then)\b
+    |\w+(?:\ \w+)?\ (?:this|these|those|them|such)\b(?!\ (?:as|year|month|week|who))
+    |[`"“']*\w+,?(?:\ [a-z]+,?){0,8}?\ (?:he|she|him|his|her)\b  # before any name
+    """,
+    re.VERBOSE,
+)
+_UNNAMED_SPEAKER = re.compile(r"[,'\"”] (?:he|she|they) (?:sa[iy]|add|told|wrote|ask|not|explain)")
+_NOTICE = re.compile(
+    r"(?:By|BY|Photo|Source|Copyright|COPYRIGHT|ATTENTION|EDITORS?|NOTE|Note)(?::| [A-Z(\d])"
+    r"(?!.*, [a-z])|[(\[].*[)\]]\W*$|-\d+-"
+)
+_LINK = ("://", "www.", "@", "©", "ll rights reserved")
+_QUOTATION_MARK = re.compile("``|''|[\"“”„«»「」]")
+
+
+def rate_sentences(sentences: Sentences) -> np.ndarray:
+    """How each sentence `Reads`. Punctuation and capitals count only where a document uses them."""
+    texts = sentences.texts
+    language = sentences.vocabulary.options.language
+
+    def against_habit(marks: list[bool]) -> np.ndarray:
+        """Marks, kept in the documents that have them on few of their words."""
+        share = np.bincount(sentences.document, sentences.n_words * marks)
+        usual = share > 0.3 * np.bincount(sentences.document, sentences.n_words)
+        return np.array(marks) & ~usual[sentences.document]
+
+    lengths = np.bincount(sentences.tokens.rows, minlength=len(texts))
+    openers = frozenset(_OPENERS.get(language, "").split())
+    leans = [_leans(text, openers, language == "en") for text in texts]
+    ratings = np.zeros(len(texts), np.int8)
+    ratings[
+        np.array(leans)
+        | np.fromiter(_in_broken_quotation(sentences), bool)
+        | (lengths < _LENGTHS.start)
+        | (lengths >= _LENGTHS.stop)
+    ] = Reads.IN_CONTEXT
+    ratings[
+        against_habit([not ends_sentence(text) for text in texts])
+        | against_habit([text[0].islower() and not text[1:2].isupper() for text in texts])
+        | against_habit([text.isupper() for text in texts])
+        | np.array([_is_notice(text) for text in texts])
+    ] = Reads.NOT_AS_PROSE
+    # The selection finds repeats by their terms, which these lack.
+    seen: dict[str, int] = {}
+    for bare in np.flatnonzero(sentences.n_terms == 0).tolist():
+        if seen.setdefault(texts[bare], bare) != bare:
+            ratings[bare] = Reads.AS_A_REPEAT
+    return ratings
+
+
+def _leans(text: str, openers: frozenset[str], english: bool) -> bool:
+    first = _FIRST_WORD.match(text)
+    if "?" in text[-3:] or (first and first[1].lower() in openers):
+        return True
+    return english and bool(_ENGLISH_LEANING.match(text) or _UNNAMED_SPEAKER.search(text))
+
+
+def _is_notice(text: str) -> bool:
+    unpaired = text.count("(") != text.count(")") or text.count("[") != text.count("]")
+    return unpaired or bool(_NOTICE.match(text)) or any(map(text.__contains__, _LINK))
+
+
+def _in_broken_quotation(sentences: Sentences) -> Iterator[bool]:
+    """For each sentence, whether a quotation is open at its start or at its end."""
+    last_place, is_open = None, False
+    places = zip(sentences.document.tolist(), sentences.block.tolist(), strict=True)
+    for text, place in zip(sentences.texts, places, strict=True):
+        was_open = is_open and place == last_place
+        is_open = was_open != len(_QUOTATION_MARK.findall(text)) % 2
+        last_place = place
+        yield was_open or is_open
