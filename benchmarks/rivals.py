@@ -2,6 +2,7 @@
 
 import functools
 import pkgutil
+import random
 
 from nltk.tokenize import NLTKWordTokenizer
 from sumy.nlp.stemmers import Stemmer
@@ -55,6 +56,7 @@ def summarize_with_sumy(name, cluster, words=250):
                 room -= length
         return chosen
 
+    random.seed(0)  # sumy draws from Python's global generator
     summarizer, tokenizer = _load_sumy(name)
     text = "\n\n".join(document.text for document in cluster.documents)
     document = PlaintextParser.from_string(text, tokenizer).document

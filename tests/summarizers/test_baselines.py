@@ -80,9 +80,9 @@ def test_oracle_takes_the_sentence_that_adds_most_recall_per_word(n):
     assert not left
 
 
-def test_oracle_matches_words_as_rouge_does():
-    cluster = ft.Cluster(["Dogs bark loudly.", "The mice jumped."], references=["a mouse jumps"])
-    assert ft.summarize(cluster, method="oracle", max_sentences=1).text == "The mice jumped."
+def test_oracle_stems_and_keeps_stop_words_as_rouge_does():
+    cluster = ft.Cluster(["Dogs bark loudly.", "The boats left."], references=["the boat"])
+    assert ft.summarize(cluster, method="oracle", max_sentences=1).text == "The boats left."
 
 
 @pytest.mark.parametrize("references", [(), (" ",)])
