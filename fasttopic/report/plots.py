@@ -64,7 +64,7 @@ def plot_topics(
         axes.barh(range(len(lengths)), lengths, color=_colour(topic.number))
         _label_rows(axes, topic.words)
         axes.set(xlim=(0, 1.05 * longest), ylim=(n_bars - 0.5, -0.5))
-        axes.xaxis.set_major_locator(ticker.MaxNLocator(3, steps=_ROUND_STEPS))
+        axes.xaxis.set_major_locator(ticker.MaxNLocator(4, steps=_ROUND_STEPS))
         axes.set_title(f"Topic {topic.number} ({topic.share:.0%})", loc="left", fontsize=10)
     part = f", in the {len(shown)} largest of {len(topics):,} topics" * (len(shown) < len(topics))
     picture.supxlabel(f"P(word | topic){part}", fontsize=10)
@@ -152,7 +152,7 @@ def plot_rouge(result: Evaluation, measure: str | None = None) -> Figure:
         _label_rows(axes, names)
         axes.tick_params(labelleft=column == 0)
         axes.grid(axis="y", color=_GREY, alpha=0.2)
-        axes.xaxis.set_major_locator(ticker.MaxNLocator(4, steps=_ROUND_STEPS))
+        axes.xaxis.set_major_locator(ticker.MaxNLocator(5, steps=_ROUND_STEPS))
         axes.set_title(metric.replace("rouge", "ROUGE-"), loc="left", fontsize=10)
     shown = "F" if measure == "fmeasure" else measure
     picture.supxlabel(f"Mean {shown} with its 95% interval over clusters", fontsize=10)
