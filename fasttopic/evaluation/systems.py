@@ -72,6 +72,8 @@ def evaluate(
 def _read_references(source: Any, encoding: str | None) -> dict[str, list[str]]:
     if isinstance(source, str | os.PathLike):
         source = read_dataset(source, encoding=encoding)
+    if not isinstance(source, Iterable):
+        source = [source]
     items = source.items() if isinstance(source, Mapping) else map(_id_and_references, source)
     clusters: dict[str, list[str]] = {}
     for position, (cluster, texts) in enumerate(items, 1):
@@ -88,7 +90,7 @@ def _id_and_references(cluster: object) -> tuple[str | None, tuple[str, ...]]:
     if not isinstance(cluster, Cluster):
         raise InputError(
             "references must be a path, clusters or a dictionary, "
-            f"not a list of {type(cluster).__name__}"
+            f"not {type(cluster).__name__}"
         )
     return cluster.id, cluster.references
 

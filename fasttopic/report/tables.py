@@ -15,7 +15,6 @@ _MEASURE_NAMES = {"precision": "Precision", "recall": "Recall", "fmeasure": "F"}
 _LATEX_ESCAPES = str.maketrans(
     {
         **{character: f"\\{character}" for character in "&%$#_{}"},
-        **{character: f"{{{character}}}" for character in "[]*"},  # \\ would take them as options
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
@@ -62,6 +61,8 @@ def latex_table(result: Evaluation, measure: str | None = None, per_cluster: boo
             " & ".join(cell.translate(_LATEX_ESCAPES) for cell in row) + r" \\"
             for row in (grid.header, *grid.rows)
         )
+        # The \\ before a row would take a leading [ or * as its own option.
+        rows = [f"{{}}{row}" if row.startswith(("[", "*")) else row for row in rows]
         alignment = ("l" * grid.n_labels).ljust(len(grid.header), "r")
         lines += [f"% {grid.caption}", rf"\begin{{tabular}}{{{alignment}}}", r"\hline", header]
         lines += [r"\hline", *rows, r"\hline", r"\end{tabular}", ""]

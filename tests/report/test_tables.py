@@ -38,7 +38,7 @@ def test_names_are_not_formulas_in_csv(result, per_cluster, column):
 @pytest.mark.parametrize("per_cluster", [False, True])
 def test_names_stay_text_in_latex(result, per_cluster):
     latex = tables.latex_table(result, per_cluster=per_cluster)
-    for escaped in (r"R\&D\_50\%", r"\textless{}script", r"{[}a{]}\textbackslash{}b"):
+    for escaped in (r"R\&D\_50\%", r"\textless{}script", r"{}[a]\textbackslash{}b"):
         assert escaped in latex
     assert "R&D" not in latex
 
