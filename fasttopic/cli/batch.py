@@ -71,7 +71,7 @@ def batch(
 
             executor, n_threads = stack.enter_context(connect(scheduler))
             n_jobs = min(max(n_threads, count_jobs(n_jobs)), 4096)
-        progress = stack.enter_context(shared.progress_bar("Summarizing"))
+        progress = stack.enter_context(shared.progress_bar("Summarizing", unit=" clusters"))
         try:
             result = run_recipe(
                 recipe, clusters, output, n_jobs, executor, shard, overwrite, progress

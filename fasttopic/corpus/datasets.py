@@ -75,14 +75,10 @@ class Dataset(Iterator[Cluster]):
                     place = f"{self.path}, line {group.rows[0][0]}"
                     yield ready_entry(group.id, place, partial(_parse_group, group, str(self.path)))
                 return
-            if suffix == ".json":
-                items = jsonl.parse_json_file(stream, self._encoding)
-            else:
-                lines = jsonl.parse_json_lines(stream, self._encoding)
-                items = ((f"line {number}", value) for number, value in lines)
+            items = jsonl.parse_json_file(stream, self._encoding)
             for position, (where, value) in enumerate(items, 1):
                 if position == 1 and suffix not in JSON_SUFFIXES and not isinstance(value, dict):
-                    raise InputError("not JSON Lines, CSV, TSV or a folder of folders")
+                    raise InputError("not JSON Lines; a table's name must end in .csv or .tsv")
                 name, place = _json_id(value, position) or where, f"{self.path}, {where}"
                 yield ready_entry(name, place, partial(_parse_json, value, name, place))
 

@@ -15,6 +15,12 @@ FORMATS = (
     *("%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%Y", "%d-%b-%y"),
     *("%a, %d %b %Y", "%A, %B %d, %Y", "%Y-%m", "%Y"),
 )
+# Dates as numbers: a spreadsheet's days, Unix seconds, and the milliseconds that pandas writes.
+_COUNTS = (
+    (re.compile(r"([2-6]\d{4})(\.\d+)?"), datetime.date(1899, 12, 30), 1),
+    (re.compile(r"([3-9]\d{8}|1\d{9})(\.\d+)?"), datetime.date(1970, 1, 1), 86_400),
+    (re.compile(r"([3-9]\d{11}|[12]\d{12})(\.\d+)?"), datetime.date(1970, 1, 1), 86_400_000),
+)
 _TIME = re.compile(r"[ T]\d\d?:\d\d.*")
 
 
@@ -27,11 +33,14 @@ def parse_date(value: object, formats: Sequence[str] = FORMATS) -> datetime.date
     text = str(value).strip()
     if not text:
         return None
+    for pattern, first_day, per_day in _COUNTS:
+        if match := pattern.fullmatch(text):
+            return first_day + datetime.timedelta(int(match[1]) // per_day)
     with suppress(ValueError):
         return datetime.datetime.fromisoformat(text).date()
     days = {day for form in formats if (day := _read(text, form))}
     if len(days) > 1:
-        raise InputError(f"date {text!r} could be {' or '.join(sorted(map(str, days)))}")
+        raise InputError(f"date {text!r} must be written as {' or '.join(sorted(map(str, days)))}")
     if not days:
         raise InputError(f"date must be written like 1999-07-31, not {reprlib.repr(value)}")
     return days.pop()

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -16,6 +17,8 @@ MAX_BYTES = 256 * 2**20
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
 @contextmanager
@@ -56,6 +59,13 @@ def read_all(stream: IO[bytes]) -> bytes:
     return data.getvalue()
 
 
+def peek(stream: IO[bytes]) -> str:
+    """The ASCII characters with which a file opens, whatever its encoding."""
+    opening = stream.read(400)
+    stream.seek(0)
+    return opening.decode("ascii", "ignore").replace("\0", "")
+
+
 def check_encoding(encoding: str | None) -> None:
     """Refuse a name that is not one of Python's text encodings."""
     try:
@@ -77,7 +87,7 @@ def detect_encoding(data: bytes) -> str:
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    """Return the text in `data`, with no byte order mark and with every line ending in "\\n"."""
+    """Return the text in `data`, its lines ending in "\\n", without marks that are not text."""
     name = encoding or detect_encoding(data)
     try:
         text = data.decode(name)
@@ -85,18 +95,14 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         raise wrong_encoding(name) from None
     if encoding and "\0" in text:  # a one-byte encoding reads anything, pictures too
         raise InputError(f"not a text file in {encoding}")
-    return normalize_newlines(text.removeprefix("\ufeff"))
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    return _TERMINAL_COLOUR.sub("", text) if "\x1b" in text else text
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     """Read and decode a whole file."""
     with naming(path), open_bytes(path) as stream:
         return decode(read_all(stream), encoding)
-
-
-def normalize_newlines(text: str) -> str:
-    """Turn the line endings of Windows and the classic Mac into "\\n"."""
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def wrong_encoding(encoding: str) -> InputError:

@@ -65,7 +65,7 @@ def _parse_text(name: str, data: bytes, encoding: str | None) -> Cluster:
         return Cluster(tuple(sgml.parse_documents(text, name)))
     if not suffix_of(name) and _JSON_START.match(text):  # as from a pipe
         return _parse_json(name, data, encoding)
-    if suffix_of(name) in (".xml", ".sgml"):
+    if suffix_of(name) in (".xml", ".sgml") and "</" in text:
         raise InputError("markup without NIST's <DOC> elements is not read")
     return Cluster((Document(text, name),))
 

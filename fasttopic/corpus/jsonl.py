@@ -2,17 +2,32 @@
 
 import io
 import json
+import re
 import reprlib
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from fasttopic.corpus.cluster import Cluster, Document
-from fasttopic.corpus.decoding import MAX_BYTES, check_size, decode, naming, open_bytes, read_all
+from fasttopic.corpus.decoding import (
+    MAX_BYTES,
+    check_size,
+    decode,
+    naming,
+    open_bytes,
+    peek,
+    read_all,
+)
 from fasttopic.errors import InputError
 
 _DECODER = json.JSONDecoder(strict=False)
+# Users name both kinds of file .json or .jsonl, so the opening tells them apart.
+_ONE_VALUE = re.compile(
+    r"""\s* (?: \[ (?! .*\] \s*\n\s* \S ) \s* [{"\[]  # a list, unless it is only the first line
+              | \{ (?: .*[,\[{] )? \s*\n [ \t]+ ["{]   # an object that goes on, indented
+              | \{ \s*\n " )""",
+    re.X,
+)
 
 
 def read_json_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, Any]]:
@@ -22,13 +37,12 @@ def read_json_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[i
     the file and line, so the caller decides whether the rest is still wanted.
     """
     with naming(path), open_bytes(path) as stream:
-        for number, value in parse_json_lines(stream, encoding):
+        for number, value in _parse_lines(stream, encoding):
             broken = isinstance(value, InputError)
             yield number, InputError(f"{path}, line {number}: {value}") if broken else value
 
 
-def parse_json_lines(stream: IO[bytes], encoding: str | None) -> Iterator[tuple[int, Any]]:
-    """Do the work of `read_json_lines` on an open stream."""
+def _parse_lines(stream: IO[bytes], encoding: str | None) -> Iterator[tuple[int, Any]]:
     # Each line is decoded apart, so that one damaged line cannot change how the others are read.
     # That needs its end to be found first, and only UTF-16 and UTF-32 spell "\n" their own way.
     family = json.detect_encoding(stream.read(4))
@@ -46,15 +60,11 @@ def parse_json_lines(stream: IO[bytes], encoding: str | None) -> Iterator[tuple[
 
 
 def parse_json_file(stream: IO[bytes], encoding: str | None) -> Iterator[tuple[str, Any]]:
-    """Yield the place and value of each item in a .json file: an object, a list, or JSON Lines."""
-    lines = parse_json_lines(stream, encoding)
-    first = next(lines, None)
-    if first is None:
+    """Yield the place and value of each item in JSON Lines, a JSON list or one indented object."""
+    if not _ONE_VALUE.match(peek(stream)):
+        for number, value in _parse_lines(stream, encoding):
+            yield f"line {number}", value
         return
-    if isinstance(first[1], dict):
-        yield from ((f"line {number}", value) for number, value in chain([first], lines))
-        return
-    stream.seek(0)
     value = parse_json(decode(read_all(stream), encoding))
     for position, item in enumerate(value if isinstance(value, list) else [value], 1):
         yield f"item {position}", item

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from fasttopic.corpus import sgml
-from fasttopic.corpus.decoding import naming, open_bytes, read_text
+from fasttopic.corpus.decoding import naming, open_bytes, peek, read_text
 from fasttopic.corpus.folders import ignore_skipped, list_folder, natural_order, walk
 from fasttopic.errors import InputError
 
@@ -141,4 +141,4 @@ def _holds_sgml(path: Path) -> bool:
     if not path.is_file():
         return False
     with naming(path), open_bytes(path) as stream:
-        return sgml.is_sgml(stream.read(400).decode("ascii", "ignore").replace("\0", ""))
+        return sgml.is_sgml(peek(stream))

@@ -108,7 +108,7 @@ def _prose(markup: str) -> str:
     paragraphs = _PARAGRAPH_TAG.split(markup)
     if len(paragraphs) == 1:
         paragraphs = _INDENT.split(markup)
-    return "\n\n".join(filter(None, map(plain, paragraphs)))
+    return "\n\n".join(text for part in paragraphs if not part.isspace() and (text := plain(part)))
 
 
 def _date(number: str, body: str) -> datetime.date | None:

@@ -118,7 +118,12 @@ def read_groups(
             "ORDER BY position, rows.rowid"
         )
         for name, group in groupby(rows, key=lambda row: row[0]):
-            yield Group(name, [(line, json.loads(cells)) for _, line, cells in group], formats)
+            members, size = [], 0
+            for _, line, cells in group:
+                members.append((line, json.loads(cells)))
+                size += len(members[-1][1].get("text", ""))
+                check_size(size, f"one cluster, at line {line}")
+            yield Group(name, members, formats)
 
 
 def _read_rows(

@@ -69,6 +69,7 @@ VARIATIONS = {
     "legacy.ndjson": LINES.rstrip().encode("cp1252"),
     "lines.json": LINES,
     "list.json": json.dumps(RECORDS, indent=1),
+    "list.jsonl": json.dumps(RECORDS),
     "clean.csv": table(),
     "packed.csv.gz": gzip.compress(table().encode()),
     "quoted.csv": table(quoting=csv.QUOTE_ALL).encode("utf-8-sig"),
@@ -154,6 +155,11 @@ def test_columns_and_dates_can_be_named(tmp_path):
     options = {"cluster_column": "ID", "text_column": "Title", "date_format": "%m/%d/%Y"}
     clusters = read(tmp_path, "a.csv", "id,title,text,date\n1,a,b,01/02/2031", **options)
     assert clusters == [Cluster([Document("a", date="2031-01-02")], "1")]
+
+
+@pytest.mark.parametrize("first", ['["a", "list"]', "{", '{"id": "x",', "# a comment"])
+def test_a_broken_first_line_costs_only_itself(tmp_path, first):
+    assert list(outcomes(tmp_path, "a.jsonl", f"{first}\n{LINES}")) == ["line 1", "c1", "007"]
 
 
 def test_a_broken_row_costs_only_its_cluster(tmp_path):

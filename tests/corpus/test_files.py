@@ -31,6 +31,11 @@ def test_encodings_and_line_ends_give_the_clean_text(tmp_path, encoding, newline
     assert read_cluster(tmp_path).documents[0].text == TEXT
 
 
+def test_terminal_colours_and_padding_are_dropped(tmp_path):
+    write(tmp_path, {"a.txt": f"\x1b[1;32m{TEXT}\x1b[0m{TEXT}\0"})
+    assert read_cluster(tmp_path).documents[0].text == TEXT * 2
+
+
 def test_a_given_encoding_is_used_and_checked(tmp_path):
     path = write(tmp_path, {"a.txt": "Да".encode("koi8-r"), "b": PICTURE}) / "a.txt"
     assert read_cluster(path, encoding="koi8-r").documents[0].text == "Да"
