@@ -2,6 +2,8 @@
 
 import os
 import random
+import string
+from functools import partial
 
 import pytest
 
@@ -122,6 +124,21 @@ def test_a_call_for_each_summary(race, systems, contender):
 def test_a_call_for_each_short_pair(race, short_pairs, contender):
     task = "ROUGE-1, -2 and -Lsum, stemmed: a call for each of 1,000 pairs of 20 words"
     race(task, contender, one_by_one(contender, short_pairs[:1000]), quality=mean_f)
+
+
+@pytest.mark.parametrize("contender", CONTENDERS)
+def test_short_pairs_in_cyrillic(race, short_pairs, contender):
+    letters = str.maketrans(string.ascii_lowercase, "абцдефгхийклмнопщрстувшжыз")
+    summaries = [summary.lower().translate(letters) for summary, _ in short_pairs]
+    references = [reference.lower().translate(letters) for _, [reference] in short_pairs]
+    if contender == "fasttopic":
+        score = partial(ft.rouge_many, summaries, references, METRICS, stem=False)
+    else:
+        package = pytest.importorskip("rouge_score_rs")
+        scorer = package.RougeScorer(METRICS, tokenizer=package.tokenizers.UnicodeTokenizer())
+        score = partial(scorer.score_batch, references, summaries)
+    task = "ROUGE-1, -2 and -Lsum, Unicode tokens: 10,000 pairs of 20 words in Cyrillic"
+    race(task, contender, score, quality=mean_f)
 
 
 def test_nist_protocol(race, systems):

@@ -2,18 +2,30 @@
 
 import functools
 import re
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from fasttopic.evaluation.limits import cut, cut_bytes_as_script
 from fasttopic.evaluation.presets import Settings
 from fasttopic.evaluation.stemming import WORD_LISTS, nltk_stemmer, script_stemmer
+from fasttopic.kernels import characters
 from fasttopic.kernels.porter import stem_words
 from fasttopic.kernels.texts import TEXT_SEPARATOR, Texts, lay_out, number_words
 from fasttopic.text.tokens import UNSPACED, split_words
 
 _SEPARATOR = bytes([TEXT_SEPARATOR])
+
+# How each preset encodes text that is not ASCII. Lower case turns "İ" into an ASCII letter.
+_FOLDS: dict[str, Callable[[str], bytes]] = {
+    "default": lambda text: unicodedata.normalize("NFKC", text).casefold().encode(errors="replace"),
+    "duc": lambda text: text.encode("ascii", "replace"),
+    "rouge-score": lambda text: text.lower().encode("ascii", "replace"),
+}
+
+# Filled as characters are met.
+_CHARACTER_KINDS = np.zeros(0x110000, np.uint8)
 
 
 class Lexicon:
@@ -26,9 +38,7 @@ class Lexicon:
     def encode(self, texts: Sequence[str]) -> Texts:
         """Cut, tokenize and stem `texts`."""
         texts, twin = _apply_limit(texts, self._settings)
-        preset = self._settings.preset
-        encoded = [text.encode() if text.isascii() else _to_bytes(text, preset) for text in texts]
-        ids, letters = number_words(_SEPARATOR.join([*encoded, b""]))
+        ids, letters = number_words(_to_bytes(texts, self._settings.preset))
         terms, known = number_words(self._known + _to_terms(letters, self._settings) + _SEPARATOR)
         terms, self._known = terms[self._known.count(b" ") :], known.tobytes()
         line_starts = np.empty(len(ids) + 1, np.int64)
@@ -64,15 +74,26 @@ def _apply_limit(texts: Sequence[str], settings: Settings) -> tuple[Sequence[str
     return [*(cut(text, settings) for text in texts), *twins], len(twins)
 
 
-def _to_bytes(text: str, preset: str) -> bytes:
-    """UTF-8 in which every character beyond ASCII is part of a word."""
-    if preset == "default":
-        spaced = "\n".join(" ".join(split_words(line)) for line in text.split("\n"))
-        # In scripts that put no spaces between words, each character is a token.
-        return re.sub(f"[{UNSPACED}]+", lambda run: f" {' '.join(run[0])} ", spaced).encode()
-    if preset == "rouge-score":
-        text = text.lower()  # which turns "İ" and the kelvin sign into ASCII
-    return text.encode("ascii", "replace")
+def _to_bytes(texts: Sequence[str], preset: str) -> bytes:
+    """The texts with separators, as UTF-8 in which all beyond ASCII is part of a word."""
+    fold = _FOLDS[preset]
+    data = _SEPARATOR.join([*(t.encode() if t.isascii() else fold(t) for t in texts), b""])
+    if preset != "default" or all(map(str.isascii, texts)):
+        return data
+    while True:
+        spaced, complete = characters.space_words(data, _CHARACTER_KINDS)
+        if complete:
+            return spaced.tobytes()
+        for code in np.flatnonzero(characters.WANTED == _CHARACTER_KINDS):
+            _CHARACTER_KINDS[code] = _character_kind(chr(code))
+
+
+def _character_kind(character: str) -> int:
+    """What `split_words` makes of a character. In scripts without spaces, a letter is a word."""
+    words = split_words(f"0{character}0")
+    if "".join(words) == "00":
+        return characters.INVISIBLE if len(words) == 1 else characters.SEPARATOR
+    return characters.WORD if re.match(f"[{UNSPACED}]", character) else characters.LETTER
 
 
 @functools.cache

@@ -6,8 +6,8 @@ import numpy as np
 
 N_RESAMPLES = 10_000
 
-#: Random numbers drawn at a time, which bounds memory.
-_BLOCK = 1 << 20
+#: Random numbers drawn at a time, which bounds memory and keeps them in the CPU's cache.
+_BLOCK = 1 << 17
 
 
 def bootstrap_interval(scores: np.ndarray, seed: int) -> np.ndarray:

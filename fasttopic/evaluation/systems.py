@@ -89,8 +89,7 @@ def _read_references(source: Any, encoding: str | None) -> dict[str, list[str]]:
 def _id_and_references(cluster: object) -> tuple[str | None, tuple[str, ...]]:
     if not isinstance(cluster, Cluster):
         raise InputError(
-            "references must be a path, clusters or a dictionary, "
-            f"not {type(cluster).__name__}"
+            f"references must be a path, clusters or a dictionary, not {type(cluster).__name__}"
         )
     return cluster.id, cluster.references
 

@@ -8,6 +8,7 @@ from fasttopic.evaluation.lexicon import Lexicon
 from fasttopic.evaluation.presets import choose_settings
 from fasttopic.kernels import lcs, overlap, pooling
 from fasttopic.kernels.texts import number_words
+from fasttopic.text.tokens import UNSPACED, split_words
 from tests.naive import rouge as naive
 
 
@@ -89,6 +90,19 @@ def test_rounding_equals_printf_on_and_near_ties():
     scores = np.empty_like(counts)
     pooling.pool_references(counts, pairs, pooling.POOLED, False, 1.0, True, scores)
     assert scores[:, 1].tolist() == [float(f"{hits / total:.5f}") for hits, total in fractions]
+
+
+def test_unicode_text_is_split_as_the_text_pass_splits_it():
+    rng = random.Random(3)
+    alphabet = "aB1 _\néÉßİЖж’—\u0301\u00ad\u200b\u200d\u00a0ﬁ㎡कि港口のカ・กั𠀀😀\ud800\0"
+    texts = ["".join(rng.choices(alphabet, k=rng.randrange(30))) for _ in range(500)]
+    encoded = Lexicon(choose_settings(stem=False)).encode(texts)
+    expected = [
+        re.findall(f"[{UNSPACED}]|[^ {UNSPACED}]+", " ".join(split_words(text))) for text in texts
+    ]
+    ids = {}
+    assert np.diff(encoded.starts).tolist() == list(map(len, expected))
+    assert encoded.tokens.tolist() == [ids.setdefault(w, len(ids)) for t in expected for w in t]
 
 
 def test_words_get_one_id_each():
