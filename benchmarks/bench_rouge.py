@@ -1,4 +1,7 @@
-"""ROUGE from raw strings, beside rouge-score-rs and rouge-score, which give the same numbers."""
+"""ROUGE from raw strings, beside rouge-score-rs and rouge-score.
+
+They give the same numbers, except in Cyrillic: there rouge-score-rs keeps "1,200" as one token.
+"""
 
 import os
 import random

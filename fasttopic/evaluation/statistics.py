@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 N_RESAMPLES = 10_000
 
-#: Random numbers drawn at a time, which bounds memory and keeps them in the CPU's cache.
-_BLOCK = 1 << 17
+#: Random numbers drawn at a time, which bounds memory.
+_BLOCK = 1 << 20
+
+# BLAS's threads slow these thin products down, and make their last digits depend on the machine.
+_on_one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 
+@_on_one_thread
 def bootstrap_interval(scores: np.ndarray, seed: int) -> np.ndarray:
     """The percentile bootstrap's 95% interval of the mean: (clusters, columns) to (2, columns)."""
     rng = np.random.default_rng(seed)
@@ -22,6 +27,7 @@ def bootstrap_interval(scores: np.ndarray, seed: int) -> np.ndarray:
     return np.quantile(np.concatenate(means), [0.025, 0.975], axis=0)
 
 
+@_on_one_thread
 def paired_p_values(differences: np.ndarray, seed: int) -> np.ndarray:
     """Two-sided randomization test that the mean is 0: (clusters, columns) to (columns,).
 
