@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def _parse_assignments(_: click.Context, __: click.Parameter, given: tuple[str]) -> dict[str, Any]:
+def parse_assignments(_: click.Context, __: click.Parameter, given: tuple[str]) -> dict[str, Any]:
     options = {}
     for assignment in given:
         name, equals, value = assignment.partition("=")
@@ -58,7 +58,7 @@ set_option = click.option(
     "assignments",
     multiple=True,
     metavar="OPTION=VALUE",
-    callback=_parse_assignments,
+    callback=parse_assignments,
     help="Set one of the options that `fasttopic methods` lists.",
 )
 

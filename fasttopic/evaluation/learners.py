@@ -18,7 +18,7 @@ from fasttopic.text.tokens import count_words
 
 Weights = Mapping[str, float]
 
-_GRID = (0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0)
+_GRID = (0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0)
 _RIDGE = 1.0
 _NEWTON_STEPS = 50
 

@@ -34,8 +34,8 @@ def jensen_shannon(vectors: np.ndarray, targets: np.ndarray, target_of: np.ndarr
 
 
 @summing_kernel
-def negative_kl(vectors: np.ndarray, targets: np.ndarray, target_of: np.ndarray) -> np.ndarray:
-    """Minus the symmetric KL divergence (equation 5), with probabilities floored at KL_FLOOR."""
+def symmetric_kl(vectors: np.ndarray, targets: np.ndarray, target_of: np.ndarray) -> np.ndarray:
+    """The symmetric KL divergence (equation 5), with probabilities floored at KL_FLOOR."""
     result = np.empty(len(vectors))
     for i in range(len(vectors)):
         vector, target = vectors[i], targets[target_of[i]]
@@ -44,7 +44,7 @@ def negative_kl(vectors: np.ndarray, targets: np.ndarray, target_of: np.ndarray)
             p, q = max(vector[k], KL_FLOOR), max(target[k], KL_FLOOR)
             if p != q:
                 total += (p - q) * math.log(p / q)
-        result[i] = -total
+        result[i] = total
     return result
 
 

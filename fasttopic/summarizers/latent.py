@@ -28,7 +28,7 @@ class Space(NamedTuple):
 
 
 class Features(NamedTuple):
-    """The candidates' positions in `Sentences`, their features in [0, 1], and their spaces."""
+    """The candidates' positions in `Sentences`, their five features, and their spaces."""
 
     candidates: np.ndarray
     values: np.ndarray
@@ -104,15 +104,15 @@ class LatentSummarizer(WeightedMethod[Features]):
         for feature, rows in enumerate(target_rows):
             # A target without a known word has no place in the space, so its feature drops out.
             if (known := has_terms[rows]).any():
-                pairs = zip(spaces, folded, strict=True)
-                total = sum(self.compare(space.vectors, target, rows) for space, target in pairs)
-                values[known, feature] = _scale(np.asarray(total)[known])
+                for space, target in zip(spaces, folded, strict=True):
+                    similarity = self.compare(space.vectors, target, rows)
+                    values[known, feature] += similarity[known] / len(spaces)
         return Features(candidates, values, spaces)
 
     def choose(self, task: Task, features: Features) -> Selection:
         """Score linearly (equation 8), and select by maximal marginal relevance (equation 9)."""
         candidates, values, spaces = features
-        relevance = _scale((values * [self.weights[name] for name in FEATURES]).sum(axis=1))
+        relevance = scale_to_unit((values * [self.weights[name] for name in FEATURES]).sum(axis=1))
         selection = task.new_selection()
         selection.resolved["n_topics"] = spaces[0].vectors.shape[1]
         centroids = [np.zeros_like(space.vectors[:1]) for space in spaces]
@@ -157,7 +157,7 @@ def _count_targets(
     return Tokens(ids, rows, centroid + 1).counts(matrix.width), target_rows
 
 
-def _scale(values: np.ndarray) -> np.ndarray:
+def scale_to_unit(values: np.ndarray) -> np.ndarray:
     """Values mapped onto [0, 1]; all 1 if they are equal."""
     spread = np.ptp(values)
     return (values - values.min()) / spread if spread > 0 else np.ones_like(values)

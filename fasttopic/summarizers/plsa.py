@@ -10,11 +10,16 @@ from fasttopic.errors import check_choice, check_integer
 from fasttopic.kernels import similarity as measures
 from fasttopic.models.checks import check_topics
 from fasttopic.models.plsa import fit_restarts
-from fasttopic.summarizers.latent import LatentSummarizer, Space
+from fasttopic.summarizers.latent import LatentSummarizer, Space, scale_to_unit
 from fasttopic.summarizers.method import Task, option
 
-# Every feature is scaled to [0, 1] afterwards, which turns `negative_kl` into equation 6.
-_MEASURES = {"js": measures.jensen_shannon, "kl": measures.negative_kl, "cosine": measures.cosine}
+
+def _kl_similarity(vectors: np.ndarray, targets: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Equation 6: the divergences scaled to [0, 1], and inverted."""
+    return 1 - scale_to_unit(measures.symmetric_kl(vectors, targets, rows))
+
+
+_MEASURES = {"js": measures.jensen_shannon, "kl": _kl_similarity, "cosine": measures.cosine}
 
 
 @dataclass(frozen=True, kw_only=True)

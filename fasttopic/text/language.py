@@ -1,6 +1,7 @@
 """Which language a text is in, and that language's stop words."""
 
 import functools
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -34,6 +35,8 @@ _SHARED_SCRIPTS = {"ARABIC", "CYRILLIC", "LATIN"}
 _SAMPLE_CHARACTERS = 4000
 _SURELY_ENGLISH = 0.3  # share of stop words above which the other lists need not be loaded
 _POOR_FIT = 0.1
+_CHINESE_PARTICLES = frozenset("的了是在也我你他她它们这那吗呢")
+_BARE_ARABIC = str.maketrans("أإآ", "ااا", "".join(map(chr, range(0x64B, 0x653))))
 
 
 def language_code(language: object) -> str:
@@ -82,6 +85,17 @@ def stop_words_of(code: str) -> frozenset[str]:
     import stop_words
 
     return as_tokens(stop_words.safe_get_stop_words(LANGUAGES[code]))
+
+
+def unlisted_stop_words(words: Iterable[str], code: str) -> set[str]:
+    """Those of `words` that are stop words in a way that the language's list cannot show."""
+    if code == "ja":  # hiragana alone is nearly always a particle or an ending
+        return {word for word in words if re.fullmatch("[\u3041-\u309f]+", word)}
+    if code == "zh":  # a pair of characters with a particle in it is not a word
+        return {word for word in words if not _CHINESE_PARTICLES.isdisjoint(word)}
+    if code == "ar":  # the list is spelled without hamza and vowel marks
+        return {word for word in words if word.translate(_BARE_ARABIC) in stop_words_of(code)}
+    return set()
 
 
 def as_tokens(words: Iterable[str]) -> frozenset[str]:

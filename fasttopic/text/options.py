@@ -1,7 +1,6 @@
 """The settings of the text pass, and the stop words and stems that follow from them."""
 
 import dataclasses
-import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,9 +10,6 @@ import Stemmer
 from fasttopic.errors import InputError, check_choice
 from fasttopic.text import language as languages
 from fasttopic.text.tokens import tokenize
-
-_HIRAGANA_WORD = "[\u3041-\u309f]+"  # in Japanese, nearly always a particle or an ending
-_CHINESE_PARTICLES = frozenset("的了是在也我你他她它们这那吗呢")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,16 +59,14 @@ class TextOptions:
 
     def stop_words_among(self, words: Collection[str]) -> set[str]:
         """Those of `words` that are stop words."""
-        if self.stop_words is not None:
-            listed = languages.as_tokens(self.stop_words).union(self.stop_words)
-        else:
+        if self.stop_words is None:
             listed = languages.stop_words_of(self.language)
-        found = {word for word in words if word.casefold() in listed or word in listed}
-        if self.stop_words is None and self.language == "ja":
-            found.update(word for word in words if re.fullmatch(_HIRAGANA_WORD, word))
-        if self.stop_words is None and self.language == "zh":
-            found.update(word for word in words if not _CHINESE_PARTICLES.isdisjoint(word))
-        return found
+            found = languages.unlisted_stop_words(words, self.language)
+        else:
+            listed, found = languages.as_tokens(self.stop_words).union(self.stop_words), set()
+        if self.tokenizer is not None:  # which may have kept the case
+            found.update(word for word in words if word.casefold() in listed)
+        return found.union(listed.intersection(words))
 
     def stem(self, words: list[str]) -> list[str]:
         """The stem of each word; the word itself in a language without a stemmer."""

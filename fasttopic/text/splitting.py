@@ -1,8 +1,12 @@
 """Finds the sentences of a document."""
 
+import copy
 import functools
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import product
+from pathlib import Path
+from string import ascii_lowercase
 
 from fasttopic.text.layout import Span, find_blocks
 from fasttopic.text.options import TextOptions
@@ -26,15 +30,12 @@ _DATELINE = re.compile(
 )
 _DATELINE_BLOCKS = 4  # a headline and a byline may come first
 _INNER_STOP = re.compile(r"[.!?…]\S{0,6}\s")
-_LINE_BREAKS = str.maketrans("\n\r\t\xa0", "    ")
-
-_PUNKT_ABBREVIATIONS = (
-    "a.m adm al ala apr ariz ark aug ave blvd brig calif capt cmdr co col colo conn corp dec del "
-    "dept dr e.g etc feb fig fla ft ga gen gov i.e ill inc ind jan jr kan ky la lt ltd maj mass md "
-    "messrs mich minn miss mo mont mr mrs ms mt n.c n.d n.h n.j n.m n.y neb nev no nov oct okla "
-    "ore p.m pa prof rep reps rev s.c s.d sen sens sept sgt sr st tenn u.k u.n u.s u.s.a va vs vt "
-    "wash wis wyo"
+# A stop after "No" or "Mass" ends a sentence, unless what follows cannot start one.
+_ABBREVIATION_OR_WORD = re.compile(
+    r"\.(?:(?<=\b[Nn]o\.)(?= \d)"
+    r"|(?:(?<=(?:Ark|Ill|Mar|Ore)\.)|(?<=(?:Mass|Miss|Wash)\.))(?= [a-z\d(]))"
 )
+_LINE_BREAKS = str.maketrans("\n\r\t\xa0", "    ")
 
 
 def split_sentences(text: str, options: TextOptions) -> Iterator[tuple[int, int, int]]:
@@ -54,21 +55,40 @@ def split_sentences(text: str, options: TextOptions) -> Iterator[tuple[int, int,
 
 @functools.cache
 def _load_splitter(name: str, language: str) -> Splitter:
-    if name == "punkt":
-        from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
+    if name == "auto" and language != "en":
+        import sentencex
 
-        parameters = PunktParameters()
-        parameters.abbrev_types = set(_PUNKT_ABBREVIATIONS.split())
-        return PunktSentenceTokenizer(parameters).span_tokenize
-    if language == "en":
-        import nupunkt
+        return lambda block: [
+            (found["start_index"], found["end_index"])
+            for found in sentencex.get_sentence_boundaries(language, block)
+        ]
+    punkt = _load_nltk_punkt() if name == "punkt" else _load_nupunkt()
 
-        split = nupunkt.load("default").span_tokenize
-        # Most paragraphs of news are one sentence, which is quicker to see than to ask.
-        return lambda block: split(block) if _INNER_STOP.search(block) else [(0, len(block))]
-    import sentencex
+    def split(block: str) -> Iterable[Span]:
+        if not _INNER_STOP.search(block):  # as in most paragraphs of news: quicker than asking
+            return [(0, len(block))]
+        return punkt(_ABBREVIATION_OR_WORD.sub(",", block))
 
-    return lambda block: [
-        (found["start_index"], found["end_index"])
-        for found in sentencex.get_sentence_boundaries(language, block)
-    ]
+    return split
+
+
+def _load_nupunkt() -> Splitter:
+    import nupunkt
+
+    # The bundled model takes thousands of plain words ("wall", "week") for abbreviations.
+    model = copy.copy(nupunkt.load("default").parameters)
+    model.abbrev_types = _english_abbreviations()
+    return nupunkt.PunktSentenceTokenizer(model, include_common_abbrevs=False).span_tokenize
+
+
+def _load_nltk_punkt() -> Splitter:
+    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
+
+    model = PunktParameters()
+    model.abbrev_types = _english_abbreviations()
+    return PunktSentenceTokenizer(model).span_tokenize
+
+
+def _english_abbreviations() -> set[str]:
+    listed = Path(__file__).with_name("english_abbreviations.txt").read_text("utf-8").split()
+    return {*listed, *map(".".join, product(ascii_lowercase, repeat=2))}
