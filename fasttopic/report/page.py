@@ -10,7 +10,7 @@ from scipy.sparse import diags_array
 from fasttopic.models.plsa import PLSA
 from fasttopic.report.choices import COLOURS
 from fasttopic.report.passages import Passages, direction
-from fasttopic.report.topics import outline_topics, suitable_topic_count
+from fasttopic.report.topics import outline_topics, suitable_restarts, suitable_topic_count
 from fasttopic.summarizers.summary import Sentence, Summary
 from fasttopic.text.sentences import Sentences
 
@@ -65,9 +65,15 @@ def _fit_colouring(sentences: Sentences, seed: int) -> PLSA:
     """
     beside = _NEIGHBOUR_WEIGHT * (np.diff(sentences.document) == 0)
     window = diags_array([beside, np.ones(len(sentences)), beside], offsets=[-1, 0, 1])
-    schedule: dict[str, Any] = {"max_iter": 40, "n_restarts": 3, "fold_in_iter": 10}
-    model = PLSA(suitable_topic_count(sentences), **schedule, n_jobs=1, random_state=seed)
-    return model.fit(window @ sentences.counts)
+    counts, n_topics = window @ sentences.counts, suitable_topic_count(sentences)
+    return PLSA(
+        n_topics,
+        max_iter=40,
+        n_restarts=suitable_restarts(counts, n_topics),
+        fold_in_iter=10,
+        n_jobs=1,
+        random_state=seed,
+    ).fit(counts)
 
 
 @functools.cache

@@ -23,7 +23,7 @@ from fasttopic.text.vocabulary import Tokens
 
 _NEGLIGIBLE = 1e-7  # a word this unlikely is not listed, however few the topic has
 _MOST_RESTARTS = 20
-_RESTART_WORK = 500_000  # entries × topics, over all restarts
+_RESTART_WORK = 150_000  # entries × topics, over all restarts
 _ROWS_PER_TOPIC = 2  # with fewer, each topic only copies a row
 _WORDS_MATCHED = 20  # of a topic's, when its best sentence is sought
 _FULL_SENTENCE = 12  # terms; a shorter sentence gains nothing by being short
@@ -112,9 +112,8 @@ def find_topics(
         plentiful = (u for u in UNITS if len(np.unique(_rows(sentences, u))) >= enough)
         unit = next(plentiful, "sentence")
     counts = _counts(sentences, unit)
-    if model == "plsa":  # on little text EM often ends in a poor optimum, and restarts are cheap
-        affordable = _RESTART_WORK // (counts.nnz * n_topics)
-        options.setdefault("n_restarts", min(max(affordable, 1), _MOST_RESTARTS))
+    if model == "plsa":
+        options.setdefault("n_restarts", suitable_restarts(counts, n_topics))
     fitted = model_class(n_topics, **options).fit(counts, progress=progress)
     fitted.vocabulary_ = sentences.vocabulary
     outlines = outline_topics(fitted, sentences.vocabulary, n_words)
@@ -125,6 +124,11 @@ def find_topics(
 def suitable_topic_count(sentences: Sentences) -> int:
     """The rule of thumb for clusters, the root of half the items, up to what a reader takes in."""
     return min(round(math.sqrt(len(sentences) / 2)), len(sentences.vocabulary), MOST_TOPICS_UNASKED)
+
+
+def suitable_restarts(counts: csr_array, n_topics: int) -> int:
+    """Many for little text, where EM often ends in a poor optimum and they cost next to nothing."""
+    return min(max(_RESTART_WORK // (counts.nnz * n_topics), 1), _MOST_RESTARTS)
 
 
 def outline_topics(model: TopicModel, vocabulary: Words, n_words: int) -> list[Outline]:
