@@ -43,6 +43,16 @@ def _unpack_and_call(packed: bytes) -> list[Outcome]:
     return pickle.loads(packed)()
 
 
+def _submit(executor: Executor, task: _Task) -> Future[list[Outcome]]:
+    try:
+        return executor.submit(task)
+    except InputError:
+        raise
+    except Exception as error:  # each kind of executor has its own way to say that it is broken
+        cause = str(error).partition("\n")[0][:200]
+        raise OSError(f"the workers are gone ({cause}); run the job again to resume") from error
+
+
 def dispatch(
     run: Run,
     jobs: Iterator[Job],
@@ -70,7 +80,7 @@ def dispatch(
     try:
         while True:
             while len(flying) < max_tasks and (work := next_task())[0]:
-                future = executor.submit(_Task(run, work[0]))
+                future = _submit(executor, _Task(run, work[0]))
                 flying[future] = work
                 future.add_done_callback(landed.put)
             if not flying:

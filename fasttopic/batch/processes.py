@@ -118,7 +118,7 @@ def _start() -> Any:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={**os.environ, **dict.fromkeys(_THREAD_VARIABLES, "1")},
-        start_new_session=True,  # Ctrl-C goes to the parent alone, which ends the workers
+        process_group=0,  # Ctrl-C goes to the parent alone, which ends the workers
     )
 
 

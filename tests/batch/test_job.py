@@ -157,6 +157,12 @@ def test_a_dead_worker_costs_only_the_cluster_that_killed_it(data, out, tmp_path
     assert "signal 9" in read_lines(out)[20]["error"]
 
 
+def test_an_executor_that_takes_no_more_work_stops_the_job(data, out):
+    with ThreadPoolExecutor(1) as threads, pytest.raises(OSError, match="again to resume"):
+        run(data, out, executor=threads, progress=lambda *_: threads.shutdown())
+    assert run(data, out)[1] > 0
+
+
 def test_skipped_files_are_named_and_an_empty_folder_is_an_error_record(tmp_path, out):
     for name in ("a", "b"):
         (tmp_path / "set" / name).mkdir(parents=True)

@@ -94,7 +94,7 @@ def test_a_table_is_sharded_by_the_columns_given(tmp_path):
         ("--shard=half", "expected I/N"),
         ("--output=-", "must be a plain file"),
         ("--output=no/such/folder", "folder does not exist"),
-        ("--scheduler=tcp://127.0.0.1:1", "pip install"),
+        ("--scheduler=inproc://unused", "pip install"),
     ],
 )
 def test_a_bad_option_is_explained(job, tmp_path, monkeypatch, option, message):
