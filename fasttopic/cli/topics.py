@@ -36,7 +36,7 @@ from fasttopic.report.choices import MODELS, MOST_TOPICS_UNASKED, UNITS
     "assignments",
     multiple=True,
     metavar="OPTION=VALUE",
-    callback=shared._parse_assignments,
+    callback=shared.parse_assignments,
     help="Set an option of the model or the text pass, such as n_iter=2000 or stemmer=none.",
 )
 @click.option("--text-column", metavar="NAME", help="A table's column of texts.")

@@ -40,9 +40,10 @@ def _context(summary: Summary) -> tuple[dict[str, Any], Passages]:
     source, settings = summary.source, summary.settings
     model = _fit_colouring(source, settings["random_state"])
     topics = outline_topics(model, source.vocabulary, _N_WORDS)
-    mixtures = model.transform(source.counts)
-    likeliest = zip(mixtures.argmax(axis=1).tolist(), source.n_terms.tolist(), strict=True)
-    passages = Passages(summary, [topic if n_terms else None for topic, n_terms in likeliest])
+    # Folding in would go by a sentence's rarest words, rather than those that the page lists.
+    overlap = source.counts @ np.sqrt(model.components_).T
+    closest = zip(overlap.argmax(axis=1).tolist(), source.n_terms.tolist(), strict=True)
+    passages = Passages(summary, [topic if n_terms else None for topic, n_terms in closest])
     return {
         "lines": [_Line(sentence, passages.topic_of(sentence)) for sentence in summary.sentences],
         "topics": {topic.number: topic for topic in topics},
@@ -66,14 +67,9 @@ def _fit_colouring(sentences: Sentences, seed: int) -> PLSA:
     beside = _NEIGHBOUR_WEIGHT * (np.diff(sentences.document) == 0)
     window = diags_array([beside, np.ones(len(sentences)), beside], offsets=[-1, 0, 1])
     counts, n_topics = window @ sentences.counts, suitable_topic_count(sentences)
-    return PLSA(
-        n_topics,
-        max_iter=40,
-        n_restarts=suitable_restarts(counts, n_topics),
-        fold_in_iter=10,
-        n_jobs=1,
-        random_state=seed,
-    ).fit(counts)
+    n_restarts = suitable_restarts(counts, n_topics)
+    model = PLSA(n_topics, max_iter=40, n_restarts=n_restarts, n_jobs=1, random_state=seed)
+    return model.fit(counts)
 
 
 @functools.cache
