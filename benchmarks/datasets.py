@@ -3,6 +3,7 @@
 import json
 import random
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import fasttopic as ft
@@ -45,3 +46,12 @@ def pour_together(clusters, n=5):
         ]
         rng.shuffle(documents)
         yield replace(cluster, documents=tuple(documents))
+
+
+def coverage_training_set(duc, squality):
+    """DUC 2006 first, then DUC 2002's 200-word abstracts and ten of SQuALITY's training stories."""
+    return [
+        *ft.read_dataset(duc / "duc2006"),
+        *ft.read_dataset(duc / "duc2002", references="200"),
+        *islice(read_squality(squality / "train.jsonl"), 50),
+    ]

@@ -30,10 +30,11 @@ _DATELINE = re.compile(
 )
 _DATELINE_BLOCKS = 4  # a headline and a byline may come first
 _INNER_STOP = re.compile(r"[.!?…]\S{0,6}\s")
-# A stop after "No" or "Mass" ends a sentence, unless what follows cannot start one.
+# Stops that Punkt misjudges: "No. 5" and "Mass. on" (but "said no. Then"), and "H.M.S. Beagle".
 _ABBREVIATION_OR_WORD = re.compile(
     r"\.(?:(?<=\b[Nn]o\.)(?= \d)"
-    r"|(?:(?<=(?:Ark|Ill|Mar|Ore)\.)|(?<=(?:Mass|Miss|Wash)\.))(?= [a-z\d(]))"
+    r"|(?:(?<=(?:Ark|Ill|Mar|Ore)\.)|(?<=(?:Mass|Miss|Wash)\.))(?= [a-z\d(])"
+    r"|(?<=[A-Z]\.[A-Z]\.[A-Z]\.)(?! (?:The|An?|It|He|She|They|We|I|But|In|This)\b))"
 )
 _LINE_BREAKS = str.maketrans("\n\r\t\xa0", "    ")
 

@@ -44,6 +44,7 @@ def describe_concepts(
     log_documents = np.log(np.maximum(_count_documents(sentences, concepts, in_play), 1))
     has_term = concepts.has_term
     kinds = _mark_kinds(sentences, concepts)
+    of_kind = {name: kind[left] | kind[right] for name, kind in kinds.items()}
 
     def context(values: np.ndarray) -> np.ndarray:
         """How far a concept's sentences are from the average, shrunk if it has few."""
@@ -83,10 +84,12 @@ def describe_concepts(
         "rarer_word": np.minimum(log_frequency[left], log_frequency[right]) * concepts.is_pair,
         "in_query": in_query * has_term,
         "in_headlines": np.log1p(in_headlines) * has_term,
-        **{name: kind[left] | kind[right] for name, kind in kinds.items()},
+        **of_kind,
         "context_late": context(np.log1p(sentences.position)),
         "context_lead_if_generic": lead_context * (1 - relevance.strength),
         "context_quoted": context(np.array([bool(_QUOTE.search(t)) for t in sentences.texts])),
+        "context_says": context(concepts.counts @ of_kind["says"] > 0),
+        "context_weekday": context(concepts.counts @ of_kind["weekday"] > 0) * relevance.strength,
         "context_capitals": context(capitals / sentences.n_words) * relevance.strength,
         "context_stop_words": context(1 - sentences.n_terms / np.maximum(n_tokens, 1)),
         "context_breadth": context(breadth / max(breadth.max(), 0.1)),

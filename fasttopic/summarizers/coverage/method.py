@@ -22,9 +22,8 @@ from fasttopic.summarizers.weights import WeightedMethod
 N_RESTARTS, N_ITERATIONS = 2, 10
 DECAY = 0.8  # times a concept's chance: the share of its worth that a further occurrence keeps
 ANSWER_BONUS = 3  # the only sentence on the query gains this many times the best rate
-LENGTH_POWER = 0.85
-SENTENCE_LENGTH_POWER = 0.6
-_THE_ANSWER = 0.25  # a share of the query's evidence that excuses reading badly
+LENGTH_POWER = 0.85  # gain is divided by this power of the length; 1 would favour scraps
+_THE_ANSWER = 0.25  # answering the query this well excuses reading badly
 _TOO_EMPTY = 0.25  # a share of the budget left that calls for sentences that read less well
 
 
@@ -74,11 +73,10 @@ class Coverage(WeightedMethod[Features]):
         values = chances * np.where(concepts.is_pair, 1, self.word_weight)
 
         selection = task.new_selection()
-        power = SENTENCE_LENGTH_POWER if task.budget.max_sentences else LENGTH_POWER
-        sizes = task.sentences.n_words**power
+        sizes = task.sentences.n_words**LENGTH_POWER
         bounds = counts @ values
         best_rate = (bounds / sizes * features.in_play).max()
-        bonuses = ANSWER_BONUS * best_rate * features.relevance.share * sizes
+        bonuses = ANSWER_BONUS * best_rate * features.relevance.answers * sizes
         n_terms = np.diff(task.sentences.counts.indptr)
         candidates = Candidates(
             counts.indptr, counts.indices, counts.data, n_terms, values, DECAY * chances, bonuses
@@ -117,14 +115,15 @@ class Coverage(WeightedMethod[Features]):
         reads = task.fit_once("readability", lambda: rate_sentences(task.sentences))
         if _holds_everything(budget):
             return search.extend(NOTHING.picks, reads < Reads.AS_A_REPEAT)
-        is_answer = (features.relevance.share > _THE_ANSWER) & (reads <= Reads.IN_CONTEXT)
+        is_answer = (features.relevance.answers > _THE_ANSWER) & (reads <= Reads.IN_CONTEXT)
         allowed = in_play & ((reads == Reads.WELL) | is_answer)
         choice = search.extend(NOTHING.picks, allowed)
-        if self.swaps and not budget.may_overflow:
+        # Only whole sentences under a limit in words leave a remainder, which swaps can use.
+        leaves_remainder = not (budget.may_overflow or task.budget.max_sentences)
+        if self.swaps and leaves_remainder:
             choice = search.swap(choice, allowed)
         room = budget.room - budget.costs[choice.picks].sum()
-        must_reach_it = budget.may_overflow or task.budget.max_sentences
-        if room > (0 if must_reach_it else _TOO_EMPTY * budget.room):
+        if room > (_TOO_EMPTY * budget.room if leaves_remainder else 0):
             choice = search.extend(choice.picks, in_play & (reads <= Reads.IN_CONTEXT))
         for last_resort in (in_play, np.ones_like(in_play)):
             if len(choice.picks) == 0:

@@ -6,6 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from fasttopic.text.language import stop_words_of
 from fasttopic.text.layout import ends_sentence
 from fasttopic.text.sentences import Sentences
 
@@ -27,7 +28,7 @@ _OPENERS = {
     "either another others but and or nor so yet also however still then thus therefore "
     "meanwhile moreover furthermore nevertheless nonetheless instead besides likewise similarly "
     "otherwise indeed again later afterwards afterward finally consequently additionally plus "
-    "here which",
+    "here which none",
     "de": "er sie ihr ihre seine dies diese dieser dieses aber und doch auch dabei damit deshalb "
     "daher außerdem zudem dann jedoch",
     "es": "él ella ellos ellas esto eso este esta estos estas ese esa pero y además también así",
@@ -37,15 +38,20 @@ _OPENERS = {
     "pt": "ele ela eles elas isso isto este esta esse essa mas e porém também contudo",
     "ru": "он она оно они его её их это этот эта эти но и а однако также поэтому",
 }
-_FIRST_WORD = re.compile(r"[\W_]*(\w*)")
+_FIRST_WORD = re.compile(r"\w+")
 _ENGLISH_LEANING = re.compile(
     r"""(?:For\ (?:example|instance)|In\ (?:addition|fact|contrast|other\ words|turn)|As\ a\ result
-        |On\ the\ other\ hand|At\ the\ same\ time|Even\ so|After\ all|Of\ course|Since\ then)\b
+        |On\ the\ other\ hand|At\ the\ same\ time|Even\ so|After\ all|Of\ course|Since\ then
+        |One\ (?:reason|is|was|would|will)|The\ (?:other|latter|former|same)|Among\ other)\b
     |\w+(?:\ \w+)?\ (?:this|these|those|them|such)\b(?!\ (?:as|year|month|week|who))
-    |[`"“']*\w+,?(?:\ [a-z]+,?){0,8}?\ (?:he|she|him|his|her)\b  # before any name
+    |(?:[\w']+\ ){1,7}?(?:in|of|to|on|at|for|by|with)\ (?:that|these)\ [a-z]
+    |(?:[\w']+,?\ ){1,4}?(?:then|therefore|thus|however|instead,)(?![\w-])
     """,
     re.VERBOSE,
 )
+# The rest of a list or an interview, or a quotation with no speaker.
+_TORN_OUT = re.compile(r"[-–—_*,;:.…]|[AQ][.:] |(?:``|''|[\"“])[^\"“”`]*(?:''|[\"”])$")
+_PRONOUN_BEFORE_ANY_NAME = re.compile(r",?(?: [a-z\d]+,?){0,12}? (?:he|she|him|his|her)\b")
 _UNNAMED_SPEAKER = re.compile(r"[,'\"”] (?:he|she|they) (?:sa[iy]|add|told|wrote|ask|not|explain)")
 _NOTICE = re.compile(
     r"(?:By|BY|Photo|Source|Copyright|COPYRIGHT|ATTENTION|EDITORS?|NOTE|Note)(?::| [A-Z(\d])"
@@ -60,7 +66,7 @@ def rate_sentences(sentences: Sentences) -> np.ndarray:
     texts = sentences.texts
     language = sentences.vocabulary.options.language
 
-    def against_habit(marks: list[bool]) -> np.ndarray:
+    def against_habit(marks: list[bool] | np.ndarray) -> np.ndarray:
         """Marks, kept in the documents that have them on few of their words."""
         share = np.bincount(sentences.document, sentences.n_words * marks)
         usual = share > 0.3 * np.bincount(sentences.document, sentences.n_words)
@@ -80,6 +86,7 @@ def rate_sentences(sentences: Sentences) -> np.ndarray:
         against_habit([not ends_sentence(text) for text in texts])
         | against_habit([text[0].islower() and not text[1:2].isupper() for text in texts])
         | against_habit([text.isupper() for text in texts])
+        | against_habit((sentences.n_terms == lengths) & (lengths >= _LENGTHS.start))  # a table row
         | np.array([_is_notice(text) for text in texts])
     ] = Reads.NOT_AS_PROSE
     # The selection finds repeats by their terms, which these lack.
@@ -91,10 +98,15 @@ def rate_sentences(sentences: Sentences) -> np.ndarray:
 
 
 def _leans(text: str, openers: frozenset[str], english: bool) -> bool:
-    first = _FIRST_WORD.match(text)
-    if "?" in text[-3:] or (first and first[1].lower() in openers):
+    """Whether a sentence asks a question, or points to something outside itself."""
+    first = _FIRST_WORD.search(text)
+    if first is None or first[0].lower() in openers or "?" in text[-3:] or _TORN_OUT.match(text):
         return True
-    return english and bool(_ENGLISH_LEANING.match(text) or _UNNAMED_SPEAKER.search(text))
+    if not english:
+        return False
+    if first[0].lower() in stop_words_of("en") and _PRONOUN_BEFORE_ANY_NAME.match(text, first.end()):
+        return True
+    return bool(_ENGLISH_LEANING.match(text) or _UNNAMED_SPEAKER.search(text))
 
 
 def _is_notice(text: str) -> bool:

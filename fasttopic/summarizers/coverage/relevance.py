@@ -68,7 +68,7 @@ class Relevance:
         match: By how many of the query's words the sentence has.
         rare_match: The same, with rare words counting more.
         nearby: `match`, averaged over the sentences around it.
-        share: Its share of all the evidence; near 1 if it alone is on the query.
+        answers: Near 1 if it has the query's words and no other sentence does.
     """
 
     def __init__(self, counts: csr_array, query: np.ndarray, in_play: np.ndarray) -> None:
@@ -76,11 +76,13 @@ class Relevance:
         idf = np.log((in_play.sum() + 1) / (in_play @ presence + 0.5))
         self.strength = min(query.max(), 1.0)
         self.match = self.scale(np.sqrt(presence @ query) * in_play)
-        self.rare_match = self.scale(presence @ (np.minimum(query, 1) * idf) * in_play)
+        rarity = np.minimum(query, 1) * idf
+        covered = presence @ rarity * in_play / (rarity.sum() or 1)
+        self.rare_match = self.scale(covered)
         reach = len(_WINDOW) // 2
         self.nearby = self.scale(np.convolve(self.match, _WINDOW)[reach:-reach])
-        evidence = self.rare_match**3
-        self.share = self.strength * evidence / (evidence.sum() or 1)
+        evidence = covered**3
+        self.answers = self.strength * covered * evidence / (evidence.sum() or 1)
 
     def scale(self, values: np.ndarray) -> np.ndarray:
         """Values scaled so that the largest is the query's strength."""
