@@ -3,10 +3,10 @@
 import pickle
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import partial
 from itertools import islice
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import cloudpickle
@@ -15,6 +15,7 @@ from fasttopic.batch.records import Job, Outcome, failure
 from fasttopic.errors import InputError
 
 MAX_JOBS_PER_TASK = 64
+PROBE_SECONDS = 5
 
 Run = Callable[[Sequence[Job]], list[Outcome]]
 
@@ -43,14 +44,13 @@ def _unpack_and_call(packed: bytes) -> list[Outcome]:
     return pickle.loads(packed)()
 
 
-def _submit(executor: Executor, task: _Task) -> Future[list[Outcome]]:
+def _submit(executor: Executor, task: Callable[[], list[Outcome]]) -> Future[list[Outcome]]:
     try:
         return executor.submit(task)
     except InputError:
         raise
     except Exception as error:  # each kind of executor has its own way to say that it is broken
-        cause = str(error).partition("\n")[0][:200]
-        raise OSError(f"the workers are gone ({cause}); run the job again to resume") from error
+        raise BrokenExecutor(str(error).partition("\n")[0][:200]) from error
 
 
 def dispatch(
@@ -85,7 +85,12 @@ def dispatch(
                 future.add_done_callback(landed.put)
             if not flying:
                 return
-            future = landed.get()
+            try:
+                future = landed.get(timeout=PROBE_SECONDS)
+            except Empty:
+                # Dask never settles its futures once the scheduler is lost, but it refuses work.
+                _submit(executor, list)
+                continue
             task, last_try = flying.pop(future)
             try:
                 outcomes = future.result()
@@ -98,6 +103,9 @@ def dispatch(
             unfinished.extend(task[len(outcomes) :])
             size = min(len(outcomes) * (2 if len(outcomes) == len(task) else 1), MAX_JOBS_PER_TASK)
             yield outcomes
+    except BrokenExecutor as error:
+        flying.clear()  # cancelling would only raise again
+        raise OSError(f"the workers are gone ({error}); run the job again to resume") from error
     finally:
         for future in flying:
             future.cancel()

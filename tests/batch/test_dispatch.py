@@ -1,5 +1,5 @@
 import os
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
 from threadpoolctl import threadpool_info
@@ -26,6 +26,21 @@ def test_each_job_is_done_once_with_bounded_work_in_flight(per_task):
             assert len(drawn) - len(done) <= 4 * min(2 * per_task, MAX_JOBS_PER_TASK)
             done += [outcome.position for outcome in outcomes]
     assert sorted(done) == drawn == list(range(2000))
+
+
+def test_an_executor_that_closes_without_answering_does_not_hang_the_job(monkeypatch):
+    class Silent(Executor):
+        closed = False
+
+        def submit(self, _):
+            if self.closed:
+                raise RuntimeError("closed")
+            self.closed = True
+            return Future()
+
+    monkeypatch.setattr("fasttopic.batch.dispatch.PROBE_SECONDS", 0.01)
+    with pytest.raises(OSError, match="workers are gone"):
+        list(dispatch(None, iter([Job(0, "a", None)]), Silent(), 1))
 
 
 def test_a_worker_has_one_blas_thread_and_is_replaced_when_it_dies():
