@@ -16,10 +16,10 @@ from fasttopic.errors import InputError, import_extra
 FileParser = Callable[[str, bytes, str | None], Cluster]
 
 _MARKDOWN = (".md", ".markdown", ".mdown", ".rmd", ".qmd")
-# Each format of the extra: the module here that reads it, the library, and its name for users.
-_WEB_PAGE = ("web", "trafilatura", "HTML")
-_PDF = ("pdf", "pypdfium2", "PDF")
-_WORD = ("word", "docx2python", "a Word file")
+# Each format of the extra: the module here that reads it, and its name for users.
+_WEB_PAGE = ("web", "HTML")
+_PDF = ("pdf", "PDF")
+_WORD = ("word", "a Word file")
 _EXTRAS = {".html": _WEB_PAGE, ".htm": _WEB_PAGE, ".xhtml": _WEB_PAGE, ".pdf": _PDF, ".docx": _WORD}
 
 # Known by name, either because they may be huge or because they would pass for text.
@@ -53,9 +53,8 @@ def choose_parser(name: str, data: bytes) -> FileParser:
         return _parse_table
     by_content = _PDF if data.startswith(b"%PDF-") else _HTML_START.match(data) and _WEB_PAGE
     if extra := _EXTRAS.get(suffix) or by_content:
-        module, library, description = extra
-        import_extra(library, "formats", f"reading {description}")
-        return pkgutil.resolve_name(f"fasttopic.corpus.{module}:parse")
+        module, description = extra
+        return import_extra(f"fasttopic.corpus.{module}", "formats", f"reading {description}").parse
     return _parse_text
 
 

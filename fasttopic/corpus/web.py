@@ -1,15 +1,19 @@
 """The article in an HTML page, without its menus, comments, tables and code."""
 
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
-import trafilatura
 from lxml import etree, html
 
 from fasttopic.corpus.cluster import Cluster, Document
 from fasttopic.corpus.dates import date_if_clear
 from fasttopic.corpus.decoding import decode
 from fasttopic.errors import InputError
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "SOCKS support")  # for downloads, which are never made
+    import trafilatura
 
 #: libxml2 drops everything from the first element that lies deeper.
 MAX_NESTING = 255

@@ -171,6 +171,7 @@ def test_a_file_with_no_readable_text_is_named(read, name, content, cause):
 
 def test_a_missing_extra_stops_even_a_folder_with_the_install_command(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
+    monkeypatch.delitem(sys.modules, "fasttopic.corpus.pdf", raising=False)
     (tmp_path / "a.txt").write_text(STORM)
     (tmp_path / "b.pdf").write_bytes(make_pdf([REPAIR]))
     with pytest.raises(InputError, match=r"b\.pdf: .*pip install .*formats"):
