@@ -12,6 +12,8 @@ from fasttopic.kernels.jit import summing_kernel
 
 NEGLIGIBLE = 1e-7
 KL_FLOOR = 1e-6
+#: A squared length below this is the rounding noise that an SVD leaves in place of zero.
+NOISE = 1e-20
 
 
 @summing_kernel
@@ -59,5 +61,6 @@ def cosine(vectors: np.ndarray, targets: np.ndarray, target_of: np.ndarray) -> n
             product += vector[k] * target[k]
             own += vector[k] * vector[k]
             other += target[k] * target[k]
-        result[i] = product / (math.sqrt(own) * math.sqrt(other)) if product != 0 else 0.0
+        length = math.sqrt(own) * math.sqrt(other)
+        result[i] = product / length if own > NOISE and other > NOISE else 0.0
     return result
