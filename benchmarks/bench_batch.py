@@ -64,6 +64,7 @@ def test_two_jobs_against_one(race, news, n_jobs):
     )
 
 
+@pytest.mark.filterwarnings("ignore::fasttopic.errors.InputWarning")  # a query may match nothing
 @pytest.mark.parametrize("contender", ["fasttopic", "summarize alone, in a loop"])
 def test_cost_of_the_machinery(race, small, tmp_path, contender):
     data = write_dataset(tmp_path / "data.jsonl", small, N_SMALL)

@@ -40,7 +40,7 @@ def test_an_executor_that_closes_without_answering_does_not_hang_the_job(monkeyp
 
     monkeypatch.setattr("fasttopic.batch.dispatch.PROBE_SECONDS", 0.01)
     with pytest.raises(OSError, match="workers are gone"):
-        list(dispatch(None, iter([Job(0, "a", None)]), Silent(), 1))
+        list(dispatch(list, iter([Job(0, "a", None)]), Silent(), 1))
 
 
 def test_a_worker_has_one_blas_thread_and_is_replaced_when_it_dies():
