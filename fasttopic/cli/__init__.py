@@ -1,5 +1,6 @@
 """The `fasttopic` command. Subcommands import the library only when they run."""
 
+import gc
 import os
 import pkgutil
 import sys
@@ -60,4 +61,10 @@ def main() -> None:
     # Threads come from --jobs alone, and starting BLAS's own would slow every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    cli(prog_name="fasttopic")
+    # numba's import makes many lasting objects. Collecting among them, again and again while it
+    # loads and once more at exit, would take a third of a short run.
+    gc.set_threshold(200_000)
+    try:
+        cli(prog_name="fasttopic")
+    finally:
+        gc.freeze()

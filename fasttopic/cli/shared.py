@@ -29,7 +29,9 @@ def parse_assignments(_: click.Context, __: click.Parameter, given: tuple[str]) 
         name, equals, value = assignment.partition("=")
         if not equals:
             raise click.BadParameter(f"expected OPTION=VALUE, not {assignment!r}")
-        options[name.strip().replace("-", "_")] = _parse_value(value.strip())
+        name = name.strip().replace("-", "_")
+        as_words = name == "stop_words" and not value.startswith(("[", "null"))
+        options[name] = value.split(",") if as_words else _parse_value(value.strip())
     return options
 
 

@@ -99,7 +99,10 @@ def fill(
                 while place < n_picks and not repeats(candidates, picks[place], sentence):
                     place += 1
                 if place == n_picks:
-                    picks[place], gains[place] = sentence, gain_of(candidates, worth, sentence, True)
+                    picks[place], gains[place] = (
+                        sentence,
+                        gain_of(candidates, worth, sentence, True),
+                    )
                     n_picks += 1
                     room -= costs[sentence]
             if bounds[sentence] > highest:

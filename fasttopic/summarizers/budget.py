@@ -1,6 +1,5 @@
 """How long a summary may be, and the sentences chosen under that limit."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -56,7 +55,7 @@ class Pick(NamedTuple):
 
     sentence: int
     score: float
-    why: Mapping[str, Any]
+    why: dict[str, Any]
 
 
 @dataclass(eq=False)
@@ -84,13 +83,6 @@ class Selection:
         """Choose a sentence that fits."""
         self.picks.append(Pick(int(sentence), float(score), why))
         self.room -= int(self.costs[sentence])
-
-    def best(self, scores: np.ndarray) -> int | None:
-        """The unchosen sentence that fits and scores highest, if any scores above -inf."""
-        scores = np.where(self.fits(self.costs), scores, -np.inf)
-        scores[[pick.sentence for pick in self.picks]] = -np.inf
-        best = int(scores.argmax())
-        return best if scores[best] > -np.inf else None
 
     def add_by_rank(self, scores: np.ndarray) -> "Selection":
         """Fill an empty selection in descending order of fixed scores; ties go to the earlier."""

@@ -9,15 +9,19 @@ from fasttopic.summarizers.budget import Selection
 
 #: Picks that are made one at a time. Later rounds grow the summary by one part in this many.
 EXACT_PICKS = 100
+_ALL = slice(None)
 
 
-def pick_greedily(selection: Selection, score: Callable[[], np.ndarray]) -> Iterator[int]:
+def pick_greedily(
+    selection: Selection, score: Callable[[], np.ndarray], among: np.ndarray | slice = _ALL
+) -> Iterator[int]:
     """Fill `selection` with the best sentences that fit, yielding each for the caller to take in.
 
     `score` gives every sentence's score as things stand. Calling it for each pick of a long summary
     would take quadratic time, so after EXACT_PICKS its result serves a growing number of picks.
     """
-    unchosen = np.ones(len(selection.costs), bool)
+    unchosen = np.zeros(len(selection.costs), bool)
+    unchosen[among] = True
     while len(candidates := np.flatnonzero(unchosen & selection.fits(selection.costs))):
         scores = score()[candidates]
         for _ in range(min(1 + len(selection.picks) // EXACT_PICKS, len(candidates))):

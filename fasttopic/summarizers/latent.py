@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from fasttopic.errors import check_integer, check_number
 from fasttopic.kernels.similarity import cosine
 from fasttopic.summarizers.budget import Selection
+from fasttopic.summarizers.greedy import pick_greedily
 from fasttopic.summarizers.method import Task, option
 from fasttopic.summarizers.weights import WeightedMethod
 from fasttopic.text.ngrams import ngrams_up_to
@@ -119,17 +120,22 @@ class LatentSummarizer(WeightedMethod[Features]):
         first_row = np.zeros(len(candidates), np.int64)
         redundancy = np.zeros(len(candidates))
         scores = np.full(len(task.sentences), -np.inf)
-        while True:
+
+        def marginal_relevance() -> np.ndarray:
+            if selection.picks:
+                pairs = zip(spaces, centroids, strict=True)
+                overlaps = [cosine(space.vectors, centroid, first_row) for space, centroid in pairs]
+                redundancy[:] = sum(overlaps) / len(spaces)
             scores[candidates] = self.mmr_lambda * relevance - (1 - self.mmr_lambda) * redundancy
-            if (best := selection.best(scores)) is None:
-                return selection
-            row = np.searchsorted(candidates, best)
+            return scores
+
+        for sentence in pick_greedily(selection, marginal_relevance, among=candidates):
+            row = np.searchsorted(candidates, sentence)
             shown = dict(zip(FEATURES, values[row].tolist(), strict=True))
-            selection.add(best, scores[best], features=shown, redundancy=float(redundancy[row]))
-            redundancy = np.zeros(len(candidates))
+            selection.picks[-1].why.update(features=shown, redundancy=float(redundancy[row]))
             for space, centroid in zip(spaces, centroids, strict=True):
                 centroid += space.vectors[row]
-                redundancy += cosine(space.vectors, centroid, first_row) / len(spaces)
+        return selection
 
     def _filter(self, task: Task) -> np.ndarray:
         """The paper's length filter, widened just until its sentences can fill the budget."""

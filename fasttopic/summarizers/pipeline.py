@@ -50,8 +50,8 @@ def summarize(
         **options: `order` ("reading" or "rank"), the text options (`language`, `splitter`,
             `stemmer`, `stop_words`, `tokenizer`), and the method's own.
     """
-    budget = {"words": words, "ratio": ratio, "max_sentences": max_sentences, "overflow": overflow}
-    recipe = Recipe.create(method, random_state=random_state, **budget, **options)
+    options.update(words=words, ratio=ratio, max_sentences=max_sentences, overflow=overflow)
+    recipe = Recipe.create(method, random_state=random_state, **options)
     cluster = as_cluster(documents)
     return _warn(
         recipe.summarize(cluster, query=query, title=title, n_jobs=n_jobs, progress=progress)
@@ -83,7 +83,12 @@ class Prepared:
         if fixed := sorted(options.keys() & vars(self._text).keys()):
             raise InputError(f"{fixed[0]} belongs to the text pass: give it to prepare()")
         recipe = dataclasses.replace(Recipe.create(**options), text=self._text)
-        request: dict[str, Any] = {"query": query, "title": title, "n_jobs": n_jobs, "progress": progress}
+        request: dict[str, Any] = {
+            "query": query,
+            "title": title,
+            "n_jobs": n_jobs,
+            "progress": progress,
+        }
         return _warn(recipe.complete(recipe.task(self.sentences, fits=self._fits, **request)))
 
 

@@ -74,7 +74,9 @@ def detect_language(texts: Sequence[str]) -> str:
     if script not in _SHARED_SCRIPTS:
         return usual
     best = max([usual, *LANGUAGES], key=fit)
-    return best if fit(best) > _POOR_FIT else usual
+    # A word or two may be chance: "dog" and "man" are Danish stop words.
+    convincing = fit(best) > _POOR_FIT and len(stop_words_of(best).intersection(words)) > 2
+    return best if convincing else usual
 
 
 @functools.cache

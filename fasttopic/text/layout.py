@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 Span = tuple[int, int]
 
-#: What ends a sentence, in the scripts that mark it, and the closing marks that may follow.
-STOPS = ".!?…。！？｡।॥؟۔։።။។"
-CLOSERS = "\"'”’»«›“)]」』）*_ \t\r"
+# What ends a sentence, in the scripts that mark it, and the closing marks that may follow.
+_STOPS = ".!?…。！？｡।॥؟۔։።။។"
+_CLOSERS = "\"'”’»«›“)]」』）*_ \t\r"
 
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|[\f\u2029]")
-_ANY_STOP = re.compile(f"[{STOPS}]")
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_ANY_STOP = re.compile(f"[{_STOPS}]")
 _MARKER = re.compile(r"\s*(?:(?:[-*+•·▪◦‣–>]|#{1,6}|\(?\d{1,2}[.)])[ \t]+)+(?=\S)")
 _RULE = re.compile(r"\s*(?:[-=*_~]\s?){3,}\s*")
 _FULL_LINE = 0.8  # of the wrap width: wrapping in a proportional font is ragged
@@ -33,7 +33,13 @@ class _Habits(NamedTuple):
 
 def ends_sentence(text: str) -> bool:
     """Whether a text ends with a full stop or the like, quotation marks aside."""
-    return text.rstrip(CLOSERS).endswith(tuple(STOPS))
+    return (text.rstrip(_CLOSERS)[-1:] or " ") in _STOPS
+
+
+def count_quotation_marks(text: str) -> int:
+    """How many double quotation marks a text has, in any style."""
+    plain = text.count('"') + text.count("``") + text.count("''")
+    return plain if text.isascii() else plain + sum(map(text.count, "“”„«»「」"))
 
 
 def find_blocks(text: str) -> Iterator[Span]:

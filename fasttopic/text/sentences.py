@@ -83,7 +83,8 @@ def find_sentences(cluster: Cluster, options: TextOptions) -> Sentences:
         options = dataclasses.replace(options, stop_words=())
         tokens, vocabulary, stop_words = learn_vocabulary(texts, options)
     if not vocabulary:
-        raise InputError(f"{cluster.id or 'the input'}: there are no words to summarize")
+        name = cluster.documents[0].id if len(cluster.documents) == 1 else cluster.id
+        raise InputError(f"{name or 'the input'}: there are no words to summarize")
     numbers, blocks, starts, ends, n_words = np.array(places).T.copy()
     return Sentences(
         cluster, texts, numbers, blocks, starts, ends, n_words, tokens, vocabulary, stop_words

@@ -50,7 +50,11 @@ class Tokens(NamedTuple):
         kept = self.below(n_ids)
         cells, counts = np.unique(kept.rows * np.int64(n_ids) + kept.ids, return_counts=True)
         indptr = np.searchsorted(cells, np.arange(self.n_rows + 1) * n_ids)
-        arrays = (counts.astype(np.int32), (cells % n_ids).astype(np.int32), indptr.astype(np.int32))
+        arrays = (
+            counts.astype(np.int32),
+            (cells % n_ids).astype(np.int32),
+            indptr.astype(np.int32),
+        )
         return csr_array(arrays, shape=(self.n_rows, n_ids))
 
 

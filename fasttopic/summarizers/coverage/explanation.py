@@ -10,9 +10,7 @@ from fasttopic.summarizers.coverage.concepts import Concepts
 _N_CONCEPTS, _N_TOPICS, _N_TOPIC_WORDS = 6, 2, 4
 
 
-def likeliest_concepts(
-    sentence: int, concepts: Concepts, chances: np.ndarray
-) -> dict[str, float]:
+def likeliest_concepts(sentence: int, concepts: Concepts, chances: np.ndarray) -> dict[str, float]:
     """A sentence's concepts with the highest chance of being in a person's summary."""
     counts = concepts.counts
     held = counts.indices[counts.indptr[sentence] : counts.indptr[sentence + 1]]
@@ -21,7 +19,9 @@ def likeliest_concepts(
     return {concepts.name(concept): float(chances[concept]) for concept in likeliest}
 
 
-def main_topics(picks: list[int], models: list[Fit], words: tuple[str, ...]) -> list[dict[str, float]]:
+def main_topics(
+    picks: list[int], models: list[Fit], words: tuple[str, ...]
+) -> list[dict[str, float]]:
     """For each sentence, its largest topics, named by their likeliest words, and their shares."""
     if not models:
         return [{} for _ in picks]

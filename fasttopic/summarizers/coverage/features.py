@@ -8,6 +8,7 @@ import numpy as np
 from fasttopic.summarizers.coverage.concepts import Concepts, mark_entries
 from fasttopic.summarizers.coverage.relevance import Relevance
 from fasttopic.summarizers.method import Task
+from fasttopic.text.layout import count_quotation_marks
 from fasttopic.text.sentences import Sentences
 from fasttopic.text.vocabulary import Tokens
 
@@ -22,7 +23,6 @@ _KINDS = {
     "tonight here",
 }
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_QUOTE = re.compile("[\"“”«»„「]|``|''")
 _CAPITAL = re.compile(" [A-Z]")
 
 
@@ -48,7 +48,7 @@ def describe_concepts(
 
     def context(values: np.ndarray) -> np.ndarray:
         """How far a concept's sentences are from the average, shrunk if it has few."""
-        centred = (values - np.average(values, weights=in_play)) * in_play
+        centred = (values - (values * in_play).sum() / in_play.sum()) * in_play
         return concepts.presence @ centred / (frequency + 1)
 
     def of_its_terms(values: np.ndarray) -> np.ndarray:
@@ -87,7 +87,7 @@ def describe_concepts(
         **of_kind,
         "context_late": context(np.log1p(sentences.position)),
         "context_lead_if_generic": lead_context * (1 - relevance.strength),
-        "context_quoted": context(np.array([bool(_QUOTE.search(t)) for t in sentences.texts])),
+        "context_quoted": context(np.array(list(map(count_quotation_marks, sentences.texts))) > 0),
         "context_says": context(concepts.counts @ of_kind["says"] > 0),
         "context_weekday": context(concepts.counts @ of_kind["weekday"] > 0) * relevance.strength,
         "context_capitals": context(capitals / sentences.n_words) * relevance.strength,

@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from fasttopic.text.language import stop_words_of
-from fasttopic.text.layout import ends_sentence
+from fasttopic.text.layout import count_quotation_marks, ends_sentence
 from fasttopic.text.sentences import Sentences
 
 
@@ -44,8 +44,8 @@ _ENGLISH_LEANING = re.compile(
         |On\ the\ other\ hand|At\ the\ same\ time|Even\ so|After\ all|Of\ course|Since\ then
         |One\ (?:reason|is|was|would|will)|The\ (?:other|latter|former|same)|Among\ other)\b
     |\w+(?:\ \w+)?\ (?:this|these|those|them|such)\b(?!\ (?:as|year|month|week|who))
-    |(?:[\w']+\ ){1,7}?(?:in|of|to|on|at|for|by|with)\ (?:that|these)\ [a-z]
-    |(?:[\w']+,?\ ){1,4}?(?:then|therefore|thus|however|instead,)(?![\w-])
+    |[^,]{1,45}?\ (?:in|of|to|on|at|for|by|with)\ (?:that|these)\ [a-z]
+    |.{1,25}?\ (?:then|therefore|thus|however|instead,)(?![\w-])
     """,
     re.VERBOSE,
 )
@@ -57,8 +57,6 @@ _NOTICE = re.compile(
     r"(?:By|BY|Photo|Source|Copyright|COPYRIGHT|ATTENTION|EDITORS?|NOTE|Note)(?::| [A-Z(\d])"
     r"(?!.*, [a-z])|[(\[].*[)\]]\W*$|-\d+-"
 )
-_LINK = ("://", "www.", "@", "©", "ll rights reserved")
-_QUOTATION_MARK = re.compile("``|''|[\"“”„«»「」]")
 
 
 def rate_sentences(sentences: Sentences) -> np.ndarray:
@@ -104,14 +102,18 @@ def _leans(text: str, openers: frozenset[str], english: bool) -> bool:
         return True
     if not english:
         return False
-    if first[0].lower() in stop_words_of("en") and _PRONOUN_BEFORE_ANY_NAME.match(text, first.end()):
+    if first[0].lower() in stop_words_of("en") and _PRONOUN_BEFORE_ANY_NAME.match(
+        text, first.end()
+    ):
         return True
     return bool(_ENGLISH_LEANING.match(text) or _UNNAMED_SPEAKER.search(text))
 
 
 def _is_notice(text: str) -> bool:
-    unpaired = text.count("(") != text.count(")") or text.count("[") != text.count("]")
-    return unpaired or bool(_NOTICE.match(text)) or any(map(text.__contains__, _LINK))
+    if "://" in text or "www." in text or "©" in text or "ll rights reserved" in text:
+        return True
+    unpaired = ("(" in text) != (")" in text) or ("[" in text) != ("]" in text)
+    return unpaired or _NOTICE.match(text) is not None
 
 
 def _in_broken_quotation(sentences: Sentences) -> Iterator[bool]:
@@ -120,6 +122,6 @@ def _in_broken_quotation(sentences: Sentences) -> Iterator[bool]:
     places = zip(sentences.document.tolist(), sentences.block.tolist(), strict=True)
     for text, place in zip(sentences.texts, places, strict=True):
         was_open = is_open and place == last_place
-        is_open = was_open != len(_QUOTATION_MARK.findall(text)) % 2
+        is_open = was_open != count_quotation_marks(text) % 2
         last_place = place
         yield was_open or is_open

@@ -44,9 +44,11 @@ def find_subject(counts: csr_array, query: np.ndarray, can_fill: np.ndarray) -> 
 
     saturation = 1.2 * (0.25 + 0.75 * lengths / lengths.mean())
     burstiness = np.sqrt(counts.sum(axis=0) / document_frequency)  # subject words come in runs
-    hits = counts.data / (counts.data + saturation[row]) * (query * idf * burstiness)[counts.indices]
-    match = np.bincount(row, hits, n_documents)
-    match /= match.max()
+    term_weights = (query * idf * burstiness)[counts.indices]
+    bm25 = np.bincount(
+        row, term_weights * counts.data / (counts.data + saturation[row]), n_documents
+    )
+    match = bm25 / bm25.max()
     seeds = match**4 / (match**4).sum()
 
     weights = np.log1p(counts.data) * idf[counts.indices]
