@@ -31,12 +31,12 @@ class LDASummarizer(Method):
 
     query = "refused"
 
-    n_topics: int | Sequence[int] = option((4, 6, 8), "Number of topics, or several to try.")
+    n_topics: int | Sequence[int] = option((3, 4, 5), "Number of topics, or several to try.")
     choose_by: str = option("summary", "Whose likelihood chooses among them: summary or corpus.")
     document_weights: str | Sequence[float] = option(
         "uniform", "P(D): uniform, model, or a number for each document."
     )
-    beta: float = option(0.1, "Prior on a topic's words.")
+    beta: float = option(0.3, "Prior on a topic's words.")
     n_chains: int = option(5, "Gibbs chains.")
     n_iter: int | None = option(None, "Sweeps in all; if unset, burn-in and 100 samples: 12,000.")
     burn_in: int | None = option(None, "Sweeps before sampling; if unset, 2,000 or n_iter / 6.")
