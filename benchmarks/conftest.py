@@ -53,3 +53,7 @@ def race(benchmark):
         return result
 
     return run
+
+
+def pytest_benchmark_update_json(config, output_json):
+    output_json["duc"] = config.getoption("--duc") is not None

@@ -1,4 +1,4 @@
-"""The tables of docs/quality.md: `python -m benchmarks.quality DUC SQUALITY OPINOSIS [TABLE]...`."""
+"""Makes the tables of docs/quality.md: `python -m benchmarks.quality --help`."""
 
 from dataclasses import replace
 from pathlib import Path

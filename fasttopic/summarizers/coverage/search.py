@@ -21,7 +21,7 @@ NOTHING = Choice(np.empty(0, np.int64), np.empty(0))
 
 
 class Search:
-    """Fills a budget from candidates. `sizes` divide the gains; `bounds` are upper bounds on them."""
+    """Fills a budget. Gains are divided by `sizes`, and are at most `bounds`."""
 
     def __init__(
         self,
