@@ -3,8 +3,10 @@
 import datetime
 import re
 import reprlib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import accumulate, chain, pairwise
 from numbers import Integral
 from typing import Any, Self
 
@@ -77,6 +79,21 @@ class Cluster:
         )
 
 
+def compose_accents(cluster: Cluster) -> Cluster:
+    """Put the documents in Unicode's composed form, so that how a file was saved does not show."""
+    if all(unicodedata.is_normalized("NFC", document.text) for document in cluster.documents):
+        return cluster
+    documents = []
+    for document in cluster.documents:
+        # Piece by piece, so that the user's sentence spans can move with the text.
+        bounds = [0, *chain.from_iterable(document.sentences or ()), len(document.text)]
+        pieces = [unicodedata.normalize("NFC", document.text[a:b]) for a, b in pairwise(bounds)]
+        ends = list(accumulate(map(len, pieces)))
+        spans = document.sentences and tuple(zip(ends[::2], ends[1::2], strict=False))
+        documents.append(replace(document, text="".join(pieces), sentences=spans))
+    return replace(cluster, documents=tuple(documents))
+
+
 def as_id(value: object) -> str | None:
     """Return the id of a document or cluster as text, or None if it is blank."""
     if isinstance(value, Integral) and not isinstance(value, bool):
@@ -97,7 +114,7 @@ def _as_text(name: str, value: object) -> str:
 def _as_label(name: str, value: object) -> str | None:
     if value is None or (isinstance(value, float) and value != value):  # a data frame's blank
         return None
-    return " ".join(_as_text(name, value).split()) or None
+    return " ".join(unicodedata.normalize("NFC", _as_text(name, value)).split()) or None
 
 
 def _as_list(name: str, value: object) -> list[Any]:

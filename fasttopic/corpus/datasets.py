@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fasttopic.corpus import jsonl, nist
-from fasttopic.corpus.cluster import Cluster, as_id
+from fasttopic.corpus.cluster import Cluster, as_id, compose_accents
 from fasttopic.corpus.decoding import (
     JSON_SUFFIXES,
     TABLE_SUFFIXES,
@@ -171,9 +171,9 @@ def _parse_json(value: object, name: str, place: str, _: Skip) -> Cluster:
     with naming(place):
         if isinstance(value, InputError):
             raise value
-        return jsonl.cluster_from_json(value, name)
+        return compose_accents(jsonl.cluster_from_json(value, name))
 
 
 def _parse_group(group: Group, place: str, _: Skip) -> Cluster:
     with naming(place):
-        return group.to_cluster()
+        return compose_accents(group.to_cluster())

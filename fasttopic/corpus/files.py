@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fasttopic.corpus import nist
-from fasttopic.corpus.cluster import Cluster, Document
+from fasttopic.corpus.cluster import Cluster, Document, compose_accents
 from fasttopic.corpus.decoding import check_encoding, check_size, naming, open_bytes, read_all
 from fasttopic.corpus.folders import Skip, walk, warn_skipped
 from fasttopic.corpus.formats import check_suffix, choose_parser
@@ -122,7 +122,7 @@ def parse_sources(
             part = parse(source.name, source.data, encoding)
             if not any(document.text.strip() for document in part.documents):
                 raise InputError("holds no text")
-            parts.append(part)
+            parts.append(compose_accents(part))
             size += sum(len(document.text) for document in part.documents)
         with naming(place):
             check_size(size, "one cluster")

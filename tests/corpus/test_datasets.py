@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import unicodedata
 
 import pytest
 
@@ -70,6 +71,8 @@ VARIATIONS = {
     "lines.json": LINES,
     "list.json": json.dumps(RECORDS, indent=1),
     "list.jsonl": json.dumps(RECORDS),
+    "decomposed.jsonl": unicodedata.normalize("NFD", LINES),
+    "decomposed.csv": unicodedata.normalize("NFD", table()),
     "clean.csv": table(),
     "packed.csv.gz": gzip.compress(table().encode()),
     "quoted.csv": table(quoting=csv.QUOTE_ALL).encode("utf-8-sig"),
@@ -98,6 +101,14 @@ def test_clusters_are_read_lazily_and_numbered_if_they_have_no_id(tmp_path):
     assert next(clusters) == Cluster(["One."], "1", references=["A\nB"])
     with pytest.raises(InputError, match=r"a\.jsonl, line 3: not valid JSON"):
         next(clusters)
+
+
+def test_own_spans_move_with_accents_that_are_composed(tmp_path):
+    record = {
+        "documents": [{"text": "Cafe\u0301 shut. We left.", "sentences": [[0, 11], [12, 20]]}]
+    }
+    (document,) = read(tmp_path, "a.jsonl", json.dumps(record))[0].documents
+    assert [document.text[a:b] for a, b in document.sentences] == ["Café shut.", "We left."]
 
 
 def test_a_damaged_line_does_not_change_how_the_others_are_decoded(tmp_path):
