@@ -1,4 +1,4 @@
-"""Batch jobs: two processes against one, the cost of the machinery, and peak memory.
+"""Batch jobs: scaling over cores, the cost of the machinery, and peak memory.
 
 Set BATCH_FULL=1 for the full sizes: 2,000 news clusters and 20,000 small ones.
 """
@@ -13,6 +13,7 @@ from itertools import cycle, islice
 import pytest
 
 import fasttopic as ft
+from benchmarks.cores import THREAD_COUNTS
 from benchmarks.generated import generate_cluster
 
 N_NEWS, N_SMALL = (2000, 20_000) if os.environ.get("BATCH_FULL") else (1000, 2000)
@@ -35,7 +36,7 @@ def write_dataset(path, clusters, n):
 
 
 def command(data, *options):
-    program = [sys.executable, "-c", "from fasttopic.cli import main; main()"]
+    program = [sys.executable, "-m", "fasttopic"]
     return [*program, "batch", str(data), f"--output={data}.out", "--overwrite", *options]
 
 
@@ -52,11 +53,11 @@ def small():
     return made
 
 
-@pytest.mark.parametrize("n_jobs", [1, 2])
-def test_two_jobs_against_one(race, news, n_jobs):
+@pytest.mark.parametrize("n_jobs", THREAD_COUNTS)
+def test_scaling(race, news, n_jobs):
     race(
         f"fasttopic batch on {N_NEWS:,} news clusters, start-up included",
-        "fasttopic" if n_jobs == 2 else "fasttopic, one job",
+        "fasttopic",
         lambda: subprocess.run(command(news, f"--jobs={n_jobs}"), check=True, capture_output=True),
         rounds=1,
         warm_up=False,

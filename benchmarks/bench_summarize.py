@@ -11,9 +11,9 @@ import pytest
 
 import fasttopic as ft
 from benchmarks.bench_baselines import mean_rouge2
+from benchmarks.cores import THREAD_COUNTS
 from benchmarks.generated import generate_cluster
 from benchmarks.rivals import summarize_with_sumy
-from fasttopic.parallel import count_jobs
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 CYRILLIC = str.maketrans(
@@ -68,7 +68,7 @@ def test_large_cluster(race, method, n_sentences):
     race(task, "fasttopic", lambda: ft.summarize(cluster, method=method, n_jobs=1), rounds=1)
 
 
-@pytest.mark.parametrize("threads", sorted({1, count_jobs(-1)}))
+@pytest.mark.parametrize("threads", THREAD_COUNTS)
 def test_plsa(race, clusters, threads):
     race(
         "`plsa`, 8 clusters of 25 articles",

@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from fasttopic.corpus import jsonl, nist
-from fasttopic.corpus.cluster import Cluster, Document
+from fasttopic.corpus.cluster import Cluster, Document, compose_accents
 from fasttopic.corpus.datasets import read_dataset
 from fasttopic.corpus.decoding import (
     JSON_SUFFIXES,
@@ -40,7 +40,7 @@ def read_corpus(
                 for cluster in read_dataset(path, encoding=encoding)
                 for document in cluster.documents
             )
-    return Cluster(tuple(documents), id=", ".join(paths))
+    return compose_accents(Cluster(tuple(documents), id=", ".join(paths)))
 
 
 def _kind(name: str, encoding: str | None) -> str:
