@@ -16,6 +16,7 @@ from fasttopic.kernels.vectors import LANES
 from fasttopic.models.alignment import SampleSums
 from fasttopic.models.samplers import (
     FEW_TOPICS,
+    Alpha,
     ChainKey,
     ChainSampler,
     LaneSampler,
@@ -37,7 +38,7 @@ class Plan:
     n_iter: int
     burn_in: int
     thin: int
-    alpha: float
+    alpha: Alpha
     beta: float
     optimize_alpha: bool | str
     n_blocks: int

@@ -1,6 +1,6 @@
 """Latent Dirichlet allocation by collapsed Gibbs sampling, with several chains combined."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from fasttopic.models.chains import ChainRecord, Plan, run_chains
 from fasttopic.models.checks import check_memory, check_seed, check_topics
 from fasttopic.models.diagnostics import log_harmonic_mean, split_rhat
 from fasttopic.models.inference import infer_topics
-from fasttopic.models.samplers import Tokens, pad_topics
+from fasttopic.models.samplers import Alpha, Tokens, pad_topics
 from fasttopic.parallel import Progress
 
 MAX_TOKENS = 2**31 - 1  # counts have 32 bits
@@ -36,8 +36,8 @@ class LDA(TopicModel):
         burn_in: The sweeps before sampling begins. None is half of `n_iter`.
         thin: The sweeps from one sample to the next, counted back from the last sweep. None
             gives about ten samples a chain.
-        alpha: The Dirichlet prior on a document's topics, per topic; its starting value if it
-            is optimized.
+        alpha: The Dirichlet prior on a document's topics, per topic: one number, or one for each
+            topic. It is the starting value if it is optimized.
         beta: The Dirichlet prior on a topic's words, per word.
         optimize_alpha: True estimates an asymmetric alpha by Minka's fixed point every ten
             sweeps, "moments" by Arora and Ravindran's moment matching after every sweep, and
@@ -77,7 +77,7 @@ class LDA(TopicModel):
         n_iter: int = 500,
         burn_in: int | None = None,
         thin: int | None = None,
-        alpha: float = 0.1,
+        alpha: float | Sequence[float] | np.ndarray = 0.1,
         beta: float = 0.01,
         optimize_alpha: bool | str = True,
         n_blocks: int = 1,
@@ -104,7 +104,8 @@ class LDA(TopicModel):
     def _fit(
         self, counts: sparse.csr_array, n_topics: int, seed: int, progress: Progress | None
     ) -> None:
-        self._combine(self._sample(counts, [n_topics], seed, progress)[n_topics])
+        plan = self._plan([n_topics])
+        self._combine(self._sample(counts, plan, [n_topics], seed, progress)[n_topics], plan)
 
     def _transform(self, counts: sparse.csr_array) -> np.ndarray:
         _check_tokens(counts, bytes_per_token=6)
@@ -115,7 +116,7 @@ class LDA(TopicModel):
         if not ((self.alpha_ >= MIN_PRIOR / 2) & (self.alpha_ <= 2 * MAX_PRIOR)).all():
             raise InputError("its alpha is out of range")
 
-    def _plan(self) -> Plan:
+    def _plan(self, ks: list[int]) -> Plan:
         n_iter = check_integer("n_iter", self.n_iter, 1, MAX_SWEEPS)
         burn_in = n_iter // 2 if self.burn_in is None else check_integer("burn_in", self.burn_in, 0)
         if burn_in >= n_iter:
@@ -133,16 +134,20 @@ class LDA(TopicModel):
             n_iter=n_iter,
             burn_in=burn_in,
             thin=check_integer("thin", thin, 1, MAX_SWEEPS),
-            alpha=check_number("alpha", self.alpha, MIN_PRIOR, MAX_PRIOR),
-            beta=check_number("beta", self.beta, MIN_PRIOR, MAX_PRIOR),
+            alpha=_check_alpha(self.alpha, ks),
+            beta=_check_prior("beta", self.beta),
             optimize_alpha=method,
             n_blocks=check_integer("n_blocks", self.n_blocks, 1, MAX_BLOCKS),
         )
 
     def _sample(
-        self, counts: sparse.csr_array, ks: list[int], seed: int, progress: Progress | None
+        self,
+        counts: sparse.csr_array,
+        plan: Plan,
+        ks: list[int],
+        seed: int,
+        progress: Progress | None,
     ) -> dict[int, list[ChainRecord]]:
-        plan = self._plan()
         _check_tokens(counts, bytes_per_token=4 + 2 * plan.n_chains)
         cells = sum(counts.shape) * sum(map(pad_topics, set(ks)))
         check_memory(
@@ -151,11 +156,12 @@ class LDA(TopicModel):
         )
         return run_chains(Tokens.from_counts(counts), plan, ks, seed, self.n_jobs, progress)
 
-    def _combine(self, chains: list[ChainRecord]) -> None:
-        plan = self._plan()
+    def _combine(self, chains: list[ChainRecord], plan: Plan) -> None:
         # The others are aligned to the chain that explains the words best.
         ranked = sorted(chains, key=lambda chain: -sum(chain.word_likelihoods))
         agreement, sums = merge_chains([chain.sums for chain in ranked]), ranked[0].sums
+        if not plan.optimize_alpha:  # aligning the samples would blend unequal values
+            sums.alpha[:] = sums.n_samples * np.float32(plan.alpha).astype(np.float64)
         self.components_, self.doc_topic_ = sums.into_probabilities(plan.beta)
         self.topic_agreement_ = agreement
         self.alpha_: np.ndarray = sums.alpha / sums.n_samples
@@ -177,13 +183,28 @@ def fit_topic_counts(
     ks, seed = [check_topics(k) for k in topic_counts], check_seed(model.random_state)
     if not ks:
         raise InputError("topic_counts must hold at least one number of topics")
-    counts = model._check_training_counts(counts)
-    records = model._sample(counts, ks, seed, progress)
+    counts, plan = model._check_training_counts(counts), model._plan(ks)
+    records = model._sample(counts, plan, ks, seed, progress)
     fitted = {k: type(model)(**model.get_params()).set_params(n_topics=k) for k in records}
     for k, copy in fitted.items():
-        copy._combine(records.pop(k))
+        copy._combine(records.pop(k), plan)
         copy._describe_fit(counts, seed)
     return [fitted[k] for k in ks]
+
+
+def _check_prior(name: str, value: object) -> float:
+    return check_number(name, value, MIN_PRIOR, int(MAX_PRIOR))
+
+
+def _check_alpha(alpha: Any, ks: list[int]) -> Alpha:
+    if not (isinstance(alpha, list | tuple) or getattr(alpha, "ndim", 0)):
+        return _check_prior("alpha", alpha)
+    if wrong := set(ks) - {len(alpha)}:
+        raise InputError(
+            f"alpha must be one number, or one for each of the {min(wrong):,} topics, "
+            f"not {len(alpha):,}"
+        )
+    return np.array([_check_prior("alpha", value) for value in alpha])
 
 
 def _check_tokens(counts: sparse.csr_array, bytes_per_token: int) -> None:

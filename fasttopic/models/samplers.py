@@ -15,6 +15,9 @@ from fasttopic.kernels.gibbs_lanes import Lanes, sweep_few_topics, sweep_many_to
 from fasttopic.kernels.samples import count_topics, find_document, sort_tokens
 from fasttopic.kernels.vectors import LANES, aligned_zeros
 
+#: One number for all topics, or one for each.
+Alpha = float | np.ndarray
+
 #: How long one call of a kernel should take. Ctrl-C waits for it.
 STRETCH_NS = 5e7
 
@@ -104,7 +107,7 @@ def new_chain(topics: np.ndarray, n_documents: int, alpha: np.ndarray) -> Chain:
 class LaneSampler:
     """Up to LANES chains that share vectors. Their topics are all few, or all many."""
 
-    def __init__(self, tokens: Tokens, keys: Sequence[ChainKey], alpha: float, beta: float) -> None:
+    def __init__(self, tokens: Tokens, keys: Sequence[ChainKey], alpha: Alpha, beta: float) -> None:
         self.tokens, self.keys, self.beta = tokens, keys, beta
         width, self._kernel = max(key.n_topics for key in keys), sweep_few_topics
         if width > FEW_TOPICS:
@@ -156,7 +159,7 @@ class ChainSampler:
         self,
         tokens: Tokens,
         key: ChainKey,
-        alpha: float,
+        alpha: Alpha,
         beta: float,
         n_blocks: int = 1,
         map_blocks: Callable[..., Iterator[Any]] = map,

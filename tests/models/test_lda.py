@@ -8,6 +8,7 @@ from scipy.special import logsumexp
 from fasttopic.errors import InputError
 from fasttopic.models import samplers
 from fasttopic.models.lda import LDA, fit_topic_counts
+from fasttopic.models.storage import load_model
 from tests.naive import lda as naive
 
 ALPHA = np.array([0.2, 0.4, 0.6, 1.0])
@@ -114,6 +115,25 @@ def test_fixed_alpha_is_kept_as_given():
     assert list(LDA(2, n_iter=20, alpha=0.3, optimize_alpha=False).fit(SMALL).alpha_) == [0.3, 0.3]
 
 
+@pytest.mark.parametrize("n_blocks", [1, 2], ids=["in lanes", "alone"])
+def test_alpha_may_differ_between_topics(n_blocks, tmp_path):
+    alpha, counts = np.array([20, 0.5, 2]), np.vstack([np.ones((50, 4)), np.zeros(4)])
+    # With so large a beta the words say nothing, and the tokens follow the prior.
+    model = LDA(3, n_chains=1, n_iter=40, burn_in=39, n_blocks=n_blocks, optimize_alpha=False)
+    model.set_params(alpha=alpha, beta=1e6)
+    np.testing.assert_array_equal(model.fit(counts).alpha_, alpha)
+    np.testing.assert_allclose(model.doc_topic_[-1], alpha / alpha.sum(), 1e-6)
+    np.testing.assert_allclose(model.doc_topic_.mean(axis=0), alpha / alpha.sum(), atol=0.02)
+    model.save(tmp_path / "model")
+    assert_same_fit(load_model(tmp_path / "model").fit(counts), model)
+
+
+def test_equal_alphas_are_the_same_as_one():
+    assert_same_fit(*(LDA(3, n_iter=20, alpha=alpha).fit(SMALL) for alpha in (0.3, [0.3] * 3)))
+    with pytest.raises(InputError, match="each of the 4 topics, not 3"):
+        fit_topic_counts(LDA(alpha=[0.3] * 3), SMALL, [3, 4])
+
+
 @pytest.mark.parametrize("options", [{}, {"optimize_alpha": "moments"}, {"n_blocks": 5}])
 @pytest.mark.parametrize("counts", [[[1]], [[4, 0, 7]], [[0, 0], [1.0, 2.0], [0, 0]]])
 @pytest.mark.parametrize("n_topics", [1, 3, 40])
@@ -183,7 +203,9 @@ def test_a_sweep_too_long_for_one_stretch_is_split(monkeypatch):
         {"burn_in": -1},
         {"thin": 0},
         {"alpha": 0},
-        {"alpha": [0.1, 0.2]},
+        {"alpha": [0.1, 0.2, 0.3]},
+        {"alpha": [0.1, 0]},
+        {"alpha": np.ones((2, 2))},
         {"beta": np.nan},
         {"optimize_alpha": "minka"},
         {"optimize_alpha": 10},
