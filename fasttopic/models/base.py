@@ -180,7 +180,8 @@ class CountModel(ABC):
         if vocabulary is None:
             return self.vocabulary_
         words = getattr(vocabulary, "words", vocabulary)
-        if not isinstance(words, list | tuple | np.ndarray):  # a dict's order is not the columns'
+        # An array may be pandas's. A dict is refused, as its order is not the columns'.
+        if not (isinstance(words, list | tuple) or getattr(words, "ndim", 0) == 1):
             raise InputError(f"{_VOCABULARY_RULE}, not {type(vocabulary).__name__}")
         if len(words) != self.n_features_in_:
             raise InputError(

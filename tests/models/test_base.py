@@ -70,7 +70,8 @@ def test_top_words_are_the_heaviest_first(make):
     model = make(1).fit([[1, 9, 0, 5], [1, 8, 0, 4]])
     assert model.top_words(["a", "b", "c", "d"], 3) == [["b", "d", "a"]]
     assert model.top_words(np.array(["a", "b", "c", "d"])) == [["b", "d", "a", "c"]]
-    for vocabulary in (None, ["a"], "abcd", {"a": 3, "b": 2, "c": 1, "d": 0}):
+    assert model.top_words(memoryview(b"abcd"), 1) == [["98"]]  # any one axis, as pandas's Index
+    for vocabulary in (None, ["a"], "abcd", np.eye(4), {"a": 3, "b": 2, "c": 1, "d": 0}):
         with pytest.raises(ft.InputError, match="vocabulary must"):
             model.top_words(vocabulary)
 
