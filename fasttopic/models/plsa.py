@@ -38,8 +38,8 @@ class PLSA(TopicModel):
 
     Args:
         n_topics: K.
-        init: "documents" starts each topic from a random document, which converges sooner and to a
-            higher likelihood; "random" starts from uniform noise.
+        init: "documents" starts each topic from a random document; "spread" does so too, but up
+            to 32 topics it picks documents on different subjects; "random" starts from noise.
         max_iter: The most EM iterations that a restart runs.
         tol: Stop when an iteration adds less than this to the log-likelihood per token.
             0 runs all of `max_iter`.
@@ -62,7 +62,7 @@ class PLSA(TopicModel):
         self,
         n_topics: int = 10,
         *,
-        init: str = "documents",
+        init: str = "spread",
         max_iter: int = 200,
         tol: float = 1e-5,
         n_restarts: int = 1,

@@ -1,6 +1,7 @@
 """PLSA's working arrays while every topic is alive: the start, EM by blocks, and fold-in."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -19,6 +20,8 @@ _BLOCK_WORK = 2**22  # entries times topics: about a millisecond
 _MAX_BLOCKS = 256
 _NOISE_WINDOWS = 2**13
 _SLAB_ROWS = 128
+# Comparing candidates pair by pair must stay cheap beside the fit.
+_MAX_SPREAD_TOPICS, _CANDIDATES_PER_TOPIC, _MAX_CANDIDATE_ENTRIES = 32, 16, 2**17
 
 
 class Problem:
@@ -171,13 +174,18 @@ def split_rows(starts: np.ndarray, work_per_entry: float) -> list[tuple[int, int
     return list(pairwise(np.unique(cuts).tolist()))
 
 
-def _start_from_documents(problem: Problem, rng: np.random.Generator) -> np.ndarray:
+def _start_from_documents(
+    problem: Problem, rng: np.random.Generator, spread: bool = False
+) -> np.ndarray:
     """P(w|z) with each topic an even mix of one random document and the whole corpus.
 
     From noise, EM spends its first iterations breaking symmetry, and ends in a worse optimum.
     """
     n_topics, entries = problem.n_topics, problem.entries
-    seeds = np.resize(rng.permutation(np.flatnonzero(problem.doc_lengths)), n_topics)
+    seeds = rng.permutation(np.flatnonzero(problem.doc_lengths))
+    if spread and n_topics <= _MAX_SPREAD_TOPICS:
+        seeds = _spread_out(problem, seeds)
+    seeds = np.resize(seeds, n_topics)
     first, end = entries.doc_starts[[seeds, seeds + 1]].astype(np.intp)
     topics = np.repeat(np.arange(n_topics), end - first)
     seed_entries = np.arange(len(topics)) + (end - np.cumsum(end - first))[topics]
@@ -188,6 +196,39 @@ def _start_from_documents(problem: Problem, rng: np.random.Generator) -> np.ndar
     return word_topic
 
 
+def _spread_out(problem: Problem, shuffled: np.ndarray) -> np.ndarray:
+    """Choose a document for each topic, so that every candidate resembles one of them.
+
+    Random ones often put two topics on one subject and none on another, which EM seldom mends.
+    This is greedy facility location on Bhattacharyya coefficients, to the fourth power so that
+    a document close to a few others beats a mixture that is vaguely like many.
+    """
+    entries, n_topics = problem.entries, problem.n_topics
+    # At most half of the documents, so that restarts differ.
+    candidates = shuffled[: min(_CANDIDATES_PER_TOPIC * n_topics, len(shuffled) // 2)]
+    sizes = np.diff(entries.doc_starts)[candidates]
+    candidates = candidates[sizes.cumsum() <= _MAX_CANDIDATE_ENTRIES]
+    if len(candidates) <= n_topics:
+        return shuffled
+    arrays = entries.counts, entries.words.view(np.int32), entries.doc_starts.view(np.int32)
+    roots = sparse.csr_array(arrays, shape=(problem.n_docs, problem.n_words))[candidates]
+    lengths = np.repeat(problem.doc_lengths[candidates], np.diff(roots.indptr))
+    roots.data = np.sqrt(roots.data / lengths, dtype=np.float32)
+    # gains[i, j]: how much closer candidate i comes to a chosen document if j is chosen.
+    gains = np.square(np.square((roots @ roots.T).toarray()))
+    np.fill_diagonal(gains, 0)
+    totals, chosen = gains.sum(axis=0), []
+    for _ in range(n_topics):
+        chosen.append(best := totals.argmax())
+        gains[best, best] = 1
+        closer = np.flatnonzero(gains[:, best])
+        met = np.minimum(gains[closer], gains[closer, best, None])
+        gains[closer] -= met
+        totals -= met.sum(axis=0)
+        totals[best] = -np.inf
+    return candidates[chosen]
+
+
 def _start_from_noise(problem: Problem, rng: np.random.Generator) -> np.ndarray:
     """P(w|z) with uniform random weights on the words that occur."""
     word_topic = _noise(problem.n_words, problem.n_topics, rng)
@@ -196,7 +237,11 @@ def _start_from_noise(problem: Problem, rng: np.random.Generator) -> np.ndarray:
     return word_topic
 
 
-STARTS = {"documents": _start_from_documents, "random": _start_from_noise}
+STARTS: dict[str, Callable[[Problem, np.random.Generator], np.ndarray]] = {
+    "spread": partial(_start_from_documents, spread=True),
+    "documents": _start_from_documents,
+    "random": _start_from_noise,
+}
 
 
 def _noise(n_rows: int, n_topics: int, rng: np.random.Generator) -> np.ndarray:

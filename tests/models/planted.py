@@ -20,9 +20,9 @@ TEXTS = [
 ]
 
 
-def planted_counts(n_topics=4, n_docs=120, length=60, seed=0):
+def planted_counts(n_topics=4, n_docs=120, length=60, seed=0, concentration=0.2):
     """Return (counts, topics). Each topic has ten words of its own."""
     rng = np.random.default_rng(seed)
     topics = np.kron(np.eye(n_topics), np.arange(10, 0, -1) / 55)
-    mixtures = rng.dirichlet(np.full(n_topics, 0.2), n_docs)
+    mixtures = rng.dirichlet(np.full(n_topics, concentration), n_docs)
     return rng.multinomial(length, mixtures @ topics), topics

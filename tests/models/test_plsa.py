@@ -18,12 +18,23 @@ def sentences(n_rows=300, n_words=800):
     return sparse.csr_array(np.random.default_rng(0).multinomial(10, zipf / zipf.sum(), n_rows))
 
 
-@pytest.mark.parametrize("init", ["documents", "random"])
+def finds_every_topic(model, counts, topics):
+    distances = np.abs(topics[:, None] - model.fit(counts).components_).sum(axis=2) / 2
+    return distances.min(axis=1).max() < 0.1
+
+
+@pytest.mark.parametrize("init", ["spread", "documents", "random"])
 def test_planted_topics_are_recovered(init):
-    counts, topics = planted_counts()
-    found = ft.PLSA(4, init=init, n_restarts=3).fit(counts).components_
-    distances = np.abs(topics[:, None] - found).sum(axis=2) / 2
-    assert distances.min(axis=1).max() < 0.1
+    assert finds_every_topic(ft.PLSA(4, init=init, n_restarts=3), *planted_counts())
+
+
+def test_one_default_start_seldom_misses_a_planted_topic():
+    def n_found(**options):
+        models = [ft.PLSA(12, random_state=seed, **options) for seed in range(20)]
+        return sum(finds_every_topic(model, *planted) for model in models)
+
+    planted = planted_counts(12, n_docs=400, concentration=0.05)
+    assert n_found() >= 18 > n_found(init="documents")
 
 
 @pytest.mark.parametrize("n_topics", [2, 20, 100, 400])
@@ -47,7 +58,7 @@ def test_pruning_costs_little_likelihood(monkeypatch):
 
 def test_a_fit_stops_once_it_gains_less_than_tol_and_progress_still_ends():
     calls = []
-    model = ft.PLSA(4, max_iter=1000, tol=1e-3, n_restarts=2)
+    model = ft.PLSA(4, init="random", max_iter=1000, tol=1e-3, n_restarts=2)
     model.fit(planted_counts()[0], progress=lambda *call: calls.append(call))
     gains = np.diff(model.likelihood_trace_) / plsa.STRETCH
     assert model.n_iter_ < 1000
@@ -68,9 +79,9 @@ def test_results_do_not_depend_on_threads(monkeypatch, block_work):
 
 
 def test_restarts_differ_keep_their_streams_and_the_likeliest_wins():
-    fits = fit_restarts(sentences(), 6, n_restarts=4, max_iter=10)
+    fits = fit_restarts(sentences(), 6, init="spread", n_restarts=4, max_iter=10)
     assert len({fit.likelihoods[-1] for fit in fits}) == 4
-    [first] = fit_restarts(sentences(), 6, n_restarts=1, max_iter=10)
+    [first] = fit_restarts(sentences(), 6, init="spread", n_restarts=1, max_iter=10)
     assert_array_equal(first.word_topic, fits[0].word_topic)
     model = ft.PLSA(6, n_restarts=4, max_iter=10, tol=0).fit(sentences())
     assert model.likelihood_trace_[-1] == max(fit.likelihoods[-1] for fit in fits)
