@@ -12,7 +12,6 @@ import pytest
 
 import fasttopic as ft
 from fasttopic.corpus.nist import read_peers
-from fasttopic.evaluation import stemming
 
 os.environ["RAYON_NUM_THREADS"] = "1"  # read by rouge-score-rs when it first scores a batch
 
@@ -58,12 +57,6 @@ def short_pairs(clusters):
     ]
 
 
-def forget_stems():
-    """Make the next call as cold as a user's first."""
-    for cached in (stemming.nltk_stemmer, stemming.script_stemmer):
-        cached.cache_clear()
-
-
 def make_scorer(contender, stem=True):
     package = pytest.importorskip(f"{contender.replace('-', '_')}.rouge_scorer")
     return package.RougeScorer(METRICS, use_stemmer=stem)
@@ -73,12 +66,7 @@ def in_one_call(contender, pairs, stem=True):
     """A function that scores all of `pairs` by the contender's fastest route."""
     summaries, references = zip(*pairs, strict=True)
     if contender == "fasttopic":
-
-        def score():
-            forget_stems()
-            return ft.rouge_many(summaries, references, METRICS, "rouge-score", stem=stem)
-
-        return score
+        return partial(ft.rouge_many, summaries, references, METRICS, "rouge-score", stem=stem)
     if contender == "rouge-score-rs" and all(len(texts) == 1 for texts in references):
         scorer, targets = make_scorer(contender, stem), [texts[0] for texts in references]
         return lambda: scorer.score_batch(targets, summaries)
@@ -88,12 +76,7 @@ def in_one_call(contender, pairs, stem=True):
 def one_by_one(contender, pairs, stem=True):
     """A function that scores `pairs` with a call for each summary."""
     if contender == "fasttopic":
-
-        def score():
-            forget_stems()
-            return [ft.rouge(*pair, METRICS, "rouge-score", stem=stem) for pair in pairs]
-
-        return score
+        return lambda: [ft.rouge(*pair, METRICS, "rouge-score", stem=stem) for pair in pairs]
     scorer = make_scorer(contender, stem)
     return lambda: [scorer.score_multi(references, summary) for summary, references in pairs]
 
@@ -147,10 +130,6 @@ def test_short_pairs_in_cyrillic(race, short_pairs, contender):
 def test_nist_protocol(race, systems):
     summaries, references = zip(*systems, strict=True)
     metrics = ["rouge1", "rouge2", "rouge3", "rouge4", "rougeLsum", "rougeW1.2", "rougeSU4"]
-
-    def score():
-        forget_stems()
-        return ft.rouge_many(summaries, references, metrics, "duc", jackknife=True)
-
+    score = partial(ft.rouge_many, summaries, references, metrics, "duc", jackknife=True)
     task = "NIST's seven ROUGE metrics, jackknifed: 35 systems, 50 clusters, 4 references"
     race(task, "fasttopic", score, quality=mean_f)

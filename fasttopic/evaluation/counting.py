@@ -1,10 +1,14 @@
 """Running each metric's kernel over pairs of a reference and a summary."""
 
+import functools
+from collections.abc import Sequence
+
 import numpy as np
 
 from fasttopic.errors import InputError
+from fasttopic.evaluation.lexicon import Lexicon, kernel_input
 from fasttopic.evaluation.presets import Metric, Settings
-from fasttopic.kernels import lcs, overlap, pooling
+from fasttopic.kernels import lcs, pooling, scoring
 from fasttopic.kernels.texts import Texts
 
 #: The most tokens in a text, for the metrics whose time grows with the product of two lengths.
@@ -15,6 +19,23 @@ _SHORT_GAP = 100
 
 #: Token comparisons in one kernel call, so that Ctrl-C is prompt.
 _STRETCH = 10**8
+
+#: Bytes that one kernel call scores promptly, and too few to pass `MAX_TOKENS`.
+_SHORT_INPUT = 20_000
+
+
+def score_first(texts: Sequence[str], settings: Settings) -> np.ndarray:
+    """Precision, recall and F, as (metrics, 3), of the first text against the others."""
+    plan = _plan(settings)
+    if plan is not None:
+        data, n_texts, twin, rules = kernel_input(texts, settings)
+        if len(data) <= _SHORT_INPUT:
+            scores = np.empty((len(settings.metrics), 3))
+            scoring.score_first_text(data, n_texts, twin, rules, plan, scores)
+            return scores
+    encoded = Lexicon(settings).encode(texts)
+    pairs = np.array([(reference, 0) for reference in range(1, len(texts))], np.int64)
+    return score_pairs(encoded, encoded, pairs, 1, settings)[0]
 
 
 def score_pairs(
@@ -57,18 +78,24 @@ def _count(
     pairs: np.ndarray,
     counts: np.ndarray,
 ) -> None:
-    if metric.kind == "N":
-        overlap.count_ngrams(references, summaries, pairs, int(metric.size), counts)
-    elif metric.kind == "L":
-        lcs.measure_lcs(references, summaries, pairs, counts)
-    elif metric.kind == "Lsum":
-        lcs.count_union_lcs(references, summaries, pairs, counts)
-    elif metric.kind == "W":
+    if metric.kind == "W":
         weigh = lcs.weigh_union_lcs_runs if as_script else lcs.measure_weighted_lcs
         weigh(references, summaries, pairs, metric.size, counts)
     else:
-        reach = int(min(metric.size + 1, MAX_TOKENS["S"]))
-        overlap.count_skip_bigrams(references, summaries, pairs, reach, metric.kind == "SU", counts)
+        scoring.count_matches(references, summaries, pairs, *_kind_and_size(metric), counts)
+
+
+@functools.lru_cache
+def _plan(settings: Settings) -> scoring.Plan | None:
+    if any(metric.kind == "W" for metric in settings.metrics):
+        return None
+    rows = [(*_kind_and_size(metric), _way(metric, settings)) for metric in settings.metrics]
+    return scoring.Plan(np.array(rows, np.int64), settings.jackknife, settings.preset == "duc")
+
+
+def _kind_and_size(metric: Metric) -> tuple[int, int]:
+    size = metric.size if metric.kind == "N" else min(metric.size + 1, MAX_TOKENS["S"])
+    return scoring.KINDS.index(metric.kind), int(size)
 
 
 def _way(metric: Metric, settings: Settings) -> int:

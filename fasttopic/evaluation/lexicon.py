@@ -3,19 +3,19 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from fasttopic.evaluation.limits import cut, cut_bytes_as_script
 from fasttopic.evaluation.presets import Settings
-from fasttopic.evaluation.stemming import WORD_LISTS, nltk_stemmer, script_stemmer
+from fasttopic.evaluation.stemming import WORD_LISTS, nltk_stemmer, no_stemmer, script_stemmer
 from fasttopic.kernels import characters
-from fasttopic.kernels.porter import stem_words
-from fasttopic.kernels.texts import TEXT_SEPARATOR, Texts, lay_out, number_words
+from fasttopic.kernels.terms import TermRules, encode_texts, pack_rules
+from fasttopic.kernels.texts import TEXT_SEPARATOR, Texts
 from fasttopic.text.tokens import UNSPACED, split_words
 
-_SEPARATOR = bytes([TEXT_SEPARATOR])
+_SEPARATOR = bytearray([TEXT_SEPARATOR])
 
 # How each preset encodes text that is not ASCII. Lower case turns "İ" into an ASCII letter.
 _FOLDS: dict[str, Callable[[str], bytes]] = {
@@ -33,35 +33,27 @@ class Lexicon:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._known = b""  # the terms so far in the order of their ids, each followed by a space
+        self._known = np.empty(0, np.uint8)
 
     def encode(self, texts: Sequence[str]) -> Texts:
         """Cut, tokenize and stem `texts`."""
-        texts, twin = _apply_limit(texts, self._settings)
-        ids, letters = number_words(_to_bytes(texts, self._settings.preset))
-        terms, known = number_words(self._known + _to_terms(letters, self._settings) + _SEPARATOR)
-        terms, self._known = terms[self._known.count(b" ") :], known.tobytes()
-        line_starts = np.empty(len(ids) + 1, np.int64)
-        first_lines = np.empty(len(texts) + 1, np.int64)
-        n_tokens, n_lines, n_terms, longest = lay_out(ids, terms, line_starts, first_lines)
-        return Texts(
-            ids[:n_tokens], line_starts[: n_lines + 1], first_lines, n_terms, longest, twin
-        )
+        encoded, self._known = encode_texts(*kernel_input(texts, self._settings), self._known)
+        return encoded
 
 
-def _to_terms(letters: np.ndarray, settings: Settings) -> bytes:
-    """Replace each distinct word by its stem, and each stop word by a line break."""
-    if not (settings.stem or settings.remove_stop_words):
-        return letters.tobytes()
-    words = letters.tobytes().split()
-    terms: Iterable[bytes] = words
-    if settings.stem:
-        stemmer = nltk_stemmer() if settings.preset == "rouge-score" else script_stemmer()
-        stem_words(letters, stemmer.rules)
-        terms = map(stemmer.irregular.get, words, letters.tobytes().split())
-    if settings.remove_stop_words:
-        terms = map(_stop_words().get, words, terms)
-    return b" ".join(terms)
+def kernel_input(texts: Sequence[str], settings: Settings) -> tuple[bytearray, int, int, TermRules]:
+    """The first arguments of `encode_texts`."""
+    texts, twin = _apply_limit(texts, settings)
+    rules = _term_rules(settings.preset == "rouge-score", settings.stem, settings.remove_stop_words)
+    return _to_bytes(texts, settings.preset), len(texts), twin, rules
+
+
+@functools.cache
+def _term_rules(like_nltk: bool, stem: bool, remove_stop_words: bool) -> TermRules:
+    """A stemmer with its irregular forms, and the stop words, as the kernels take them."""
+    stemmer = (nltk_stemmer() if like_nltk else script_stemmer()) if stem else no_stemmer()
+    stop_words = (WORD_LISTS / "stop_words.txt").read_bytes().split() if remove_stop_words else []
+    return pack_rules(stemmer.rules, stemmer.irregular | dict.fromkeys(stop_words, b"\n"))
 
 
 def _apply_limit(texts: Sequence[str], settings: Settings) -> tuple[Sequence[str], int]:
@@ -74,16 +66,18 @@ def _apply_limit(texts: Sequence[str], settings: Settings) -> tuple[Sequence[str
     return [*(cut(text, settings) for text in texts), *twins], len(twins)
 
 
-def _to_bytes(texts: Sequence[str], preset: str) -> bytes:
+def _to_bytes(texts: Sequence[str], preset: str) -> bytearray:
     """The texts with separators, as UTF-8 in which all beyond ASCII is part of a word."""
+    if all(map(str.isascii, texts)):
+        return bytearray(chr(TEXT_SEPARATOR).join([*texts, ""]), "latin-1")
     fold = _FOLDS[preset]
     data = _SEPARATOR.join([*(t.encode() if t.isascii() else fold(t) for t in texts), b""])
-    if preset != "default" or all(map(str.isascii, texts)):
+    if preset != "default":
         return data
     while True:
         spaced, complete = characters.space_words(data, _CHARACTER_KINDS)
         if complete:
-            return spaced.tobytes()
+            return bytearray(spaced)
         for code in np.flatnonzero(characters.WANTED == _CHARACTER_KINDS):
             _CHARACTER_KINDS[code] = _character_kind(chr(code))
 
@@ -94,8 +88,3 @@ def _character_kind(character: str) -> int:
     if "".join(words) == "00":
         return characters.INVISIBLE if len(words) == 1 else characters.SEPARATOR
     return characters.WORD if re.match(f"[{UNSPACED}]", character) else characters.LETTER
-
-
-@functools.cache
-def _stop_words() -> dict[bytes, bytes]:
-    return dict.fromkeys((WORD_LISTS / "stop_words.txt").read_bytes().split(), b"\n")

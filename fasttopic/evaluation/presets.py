@@ -29,7 +29,7 @@ class Metric(NamedTuple):
     size: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # a key of caches, so hashed by identity, which is quick
 class Settings:
     """Everything that a score depends on. `choose_settings` describes the fields."""
 

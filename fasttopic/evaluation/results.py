@@ -7,7 +7,7 @@ import numpy as np
 
 from fasttopic.errors import InputError, check_choice
 from fasttopic.evaluation.presets import Settings
-from fasttopic.evaluation.rouge import Score, Scores, to_scores
+from fasttopic.evaluation.scores import Score, Scores, name_row, name_rows
 from fasttopic.evaluation.statistics import N_RESAMPLES, bootstrap_interval, paired_p_values
 
 RECORD_FORMAT = 1
@@ -52,7 +52,7 @@ class Evaluation(Mapping[str, Scores]):
         self.measure = "fmeasure" if settings.preset == "rouge-score" else "recall"
 
     def __getitem__(self, system: str) -> Scores:
-        return to_scores(self._systems[system].table.mean(axis=0, keepdims=True), self._settings)[0]
+        return name_row(self._systems[system].table.mean(axis=0), self._settings)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._systems)
@@ -63,7 +63,7 @@ class Evaluation(Mapping[str, Scores]):
     def per_cluster(self, system: str) -> dict[str, Scores]:
         """The scores that the system's means are made of, by cluster id."""
         scores = self._system(system)
-        return dict(zip(scores.clusters, to_scores(scores.table, self._settings), strict=True))
+        return dict(zip(scores.clusters, name_rows(scores.table, self._settings), strict=True))
 
     def interval(self, system: str, metric: str, measure: str | None = None) -> tuple[float, float]:
         """The 95% interval of a mean, bootstrapped over clusters."""

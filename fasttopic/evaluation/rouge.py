@@ -1,34 +1,21 @@
 """ROUGE (Lin 2004) of one summary, of many, and of many against the same references."""
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from itertools import chain, count, repeat
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import chain, count
+from typing import Any
 
 import numpy as np
 
 from fasttopic.errors import InputError
-from fasttopic.evaluation.counting import score_pairs
+from fasttopic.evaluation.counting import score_first, score_pairs
 from fasttopic.evaluation.lexicon import Lexicon
 from fasttopic.evaluation.presets import Settings, choose_settings
+from fasttopic.evaluation.scores import Scores, name_row, name_rows
 
 #: Characters tokenized at a time, which bounds memory.
 _BATCH = 1 << 23
-
-
-class Score(NamedTuple):
-    """One metric's result, each part from 0 to 1."""
-
-    precision: float
-    recall: float
-    fmeasure: float
-
-
-class Scores(dict[str, Score]):
-    """A summary's `Score` under each metric's name, and the `signature` of the settings."""
-
-    __slots__ = ("signature",)
-    signature: str
 
 
 def rouge(
@@ -50,9 +37,7 @@ def rouge(
     """
     settings = choose_settings(metrics, preset, **options)
     given = [as_text("summary", summary), *reference_texts(references)]
-    texts = Lexicon(settings).encode(given)
-    pairs = np.array([(reference, 0) for reference in range(1, len(given))], np.int64)
-    return to_scores(score_pairs(texts, texts, pairs, 1, settings), settings)[0]
+    return name_row(score_first(given, settings), settings)
 
 
 def rouge_many(
@@ -64,7 +49,7 @@ def rouge_many(
 ) -> list[Scores]:
     """`rouge` of each summary against the reference, or references, at the same position."""
     settings = choose_settings(metrics, preset, **options)
-    return to_scores(score_table(summaries, references, settings), settings)
+    return name_rows(score_table(summaries, references, settings), settings)
 
 
 class References:
@@ -87,7 +72,7 @@ class References:
 
     def score(self, summary: str) -> Scores:
         """What `rouge` gives for `summary`."""
-        return to_scores(self.table([summary]), self.settings)[0]
+        return name_row(self.table([summary])[0], self.settings)
 
     def table(self, summaries: Iterable[str]) -> np.ndarray:
         """Precision, recall and F of each summary, as an array (summaries, metrics, 3)."""
@@ -105,33 +90,31 @@ def score_table(
 ) -> np.ndarray:
     """`rouge_many` as an array (summaries, metrics, 3) of precision, recall and F."""
     texts = _texts("summary", _listed("summaries", summaries))
-    groups = _reference_groups(references)
-    if len(groups) != len(texts):
+    flat, sizes = _flatten(references)
+    if len(sizes) != len(texts):
         raise InputError(
             f"references must have one entry (a text or a list of texts) for each of the "
-            f"{len(texts):,} summaries, not {len(groups):,}"
+            f"{len(texts):,} summaries, not {len(sizes):,}"
         )
     table = np.empty((len(texts), len(settings.metrics), 3))
-    for batch in _batches(texts, groups):
-        table[batch] = _score_batch(texts[batch], groups[batch], settings)
+    starts = np.concatenate([[0], sizes.cumsum()])
+    step = 1 + len(texts) * _BATCH // (1 + sum(map(len, texts)) + sum(map(len, flat)))
+    for first in range(0, len(texts), step):
+        end = min(first + step, len(texts))
+        table[first:end] = _score_batch(
+            texts[first:end], flat[starts[first] : starts[end]], sizes[first:end], settings
+        )
     return table
 
 
-def _batches(summaries: Sequence[str], groups: Sequence[Sequence[str]]) -> Iterator[slice]:
-    n_characters = sum(map(len, chain(summaries, chain.from_iterable(groups))))
-    step = 1 + len(summaries) * _BATCH // (n_characters + 1)
-    return (slice(start, start + step) for start in range(0, len(summaries), step))
-
-
 def _score_batch(
-    summaries: Sequence[str], groups: Sequence[Sequence[str]], settings: Settings
+    summaries: Sequence[str], references: Sequence[str], sizes: np.ndarray, settings: Settings
 ) -> np.ndarray:
-    references = list(chain.from_iterable(groups))
-    distinct = dict(zip(dict.fromkeys(references), count(len(summaries))))  # each is encoded once
-    texts = Lexicon(settings).encode([*summaries, *distinct])
+    distinct: dict[str, int] = defaultdict(count(len(summaries)).__next__)  # each is encoded once
     pairs = np.empty((len(references), 2), np.int64)
-    pairs[:, 0] = list(map(distinct.__getitem__, references))
-    pairs[:, 1] = np.arange(len(summaries)).repeat(list(map(len, groups)))
+    pairs[:, 0] = np.fromiter(map(distinct.__getitem__, references), np.int64, len(references))
+    pairs[:, 1] = np.arange(len(summaries)).repeat(sizes)
+    texts = Lexicon(settings).encode([*summaries, *distinct])
     return score_pairs(texts, texts, pairs, len(summaries), settings)
 
 
@@ -153,23 +136,22 @@ def reference_texts(references: str | Iterable[str]) -> Sequence[str]:
     return texts
 
 
-def _reference_groups(references: Iterable[str | Iterable[str]]) -> Sequence[Sequence[str]]:
+def _flatten(references: Iterable[str | Iterable[str]]) -> tuple[Sequence[str], np.ndarray]:
+    """All summaries' references end to end, and how many each summary has."""
     groups = _listed("references", references)
-    if _are_strings(groups):
-        return list(zip(groups))
-    is_plain = set(map(type, groups)) <= {list, tuple} and all(groups)
-    if is_plain and _are_strings(chain.from_iterable(groups)):
-        return groups
-    return list(map(reference_texts, groups))
+    types = set(map(type, groups))
+    if types <= {str}:
+        return groups, np.ones(len(groups), np.int64)
+    if not (types <= {list, tuple} and all(groups)):
+        groups = list(map(reference_texts, groups))
+    flat = _texts("reference", list(chain.from_iterable(groups)))
+    return flat, np.fromiter(map(len, groups), np.int64, len(groups))
 
 
 def _texts(name: str, values: Sequence[Any]) -> Sequence[str]:
-    return values if _are_strings(values) else [as_text(name, value) for value in values]
-
-
-def _are_strings(values: Iterable[object]) -> bool:
-    """A check with no Python loop, which for short texts would cost as much as the scoring."""
-    return set(map(type, values)) <= {str}
+    if set(map(type, values)) <= {str}:  # for short texts, a Python loop costs as much as scoring
+        return values
+    return [as_text(name, value) for value in values]
 
 
 def _listed(name: str, values: Any) -> Sequence[Any]:
@@ -178,14 +160,3 @@ def _listed(name: str, values: Any) -> Sequence[Any]:
     if isinstance(values, (str, bytes, Mapping, Set)) or not isinstance(values, Iterable):
         raise InputError(f"{name} must be a list, not {type(values).__name__}")
     return list(values)
-
-
-def to_scores(table: np.ndarray, settings: Settings) -> list[Scores]:
-    """The rows of a `score_table` under their names."""
-    # Short texts take less time to score than Python loops and Score's constructor would here.
-    parts = iter(table.ravel().tolist())
-    scores = map(tuple.__new__, repeat(Score), zip(parts, parts, parts, strict=True))
-    results = list(map(Scores, map(zip, repeat(settings.names, len(table)), repeat(scores))))
-    for result in results:
-        result.signature = settings.signature
-    return results

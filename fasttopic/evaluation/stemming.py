@@ -6,7 +6,6 @@ library has the first, and NLTK's code for the second would take longer than the
 A rule is written "suffix>replacement". Letters before a bar must match but belong to the stem.
 """
 
-import functools
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,7 +36,6 @@ class Stemmer(NamedTuple):
     irregular: dict[bytes, bytes]
 
 
-@functools.cache
 def script_stemmer() -> Stemmer:
     """ROUGE-1.5.5's: WordNet's irregular forms, then Porter with step 4 in three passes."""
     steps = [
@@ -55,7 +53,6 @@ def script_stemmer() -> Stemmer:
     return _stemmer(steps, (WORD_LISTS / "irregular_forms.txt").read_bytes())
 
 
-@functools.cache
 def nltk_stemmer() -> Stemmer:
     """NLTK's `PorterStemmer` in its default mode."""
     short = porter.SHORT | porter.VOWEL_CONSONANT
@@ -82,6 +79,11 @@ def nltk_stemmer() -> Stemmer:
         b"outings outing  canning canning  cannings canning"
     )
     return _stemmer(steps, irregular)
+
+
+def no_stemmer() -> Stemmer:
+    """One that leaves every word as it is."""
+    return Stemmer(porter.Rules(np.empty((0, 6), np.int64), np.empty((0, 129), np.int64)), {})
 
 
 def _step_1b(short: int) -> Step:

@@ -11,7 +11,7 @@ _SPACE = ord(" ")
 
 
 @kernel
-def space_words(data: bytes, kinds: np.ndarray) -> tuple[np.ndarray, bool]:
+def space_words(data: bytearray, kinds: np.ndarray) -> tuple[np.ndarray, bool]:
     """Copy `data`, so that each character left beyond ASCII is part of a word between spaces.
 
     Bytes that start no longer character pass through. `kinds` is uint8 (0x110000,). Characters that

@@ -73,8 +73,8 @@ def record(
 
 
 @kernel
-def number_words(data: bytes) -> tuple[np.ndarray, np.ndarray]:
-    """Split `data`, in which `TEXT_SEPARATOR` follows each text, into lower-case words.
+def number_words(data: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Split `data`, uint8 in which `TEXT_SEPARATOR` follows each text, into lower-case words.
 
     Returns int32 ids, with marks for the ends of lines and texts, and the uint8 letters of the
     distinct words in the order of their ids, each followed by a space. A word's code holds its

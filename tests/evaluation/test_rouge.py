@@ -111,6 +111,26 @@ def test_every_route_gives_the_same_scores(options, monkeypatch):
     assert ft.rouge_many(iter(SUMMARIES), groups, EVERY_KIND, **options) == expected
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"preset": "rouge-score", "remove_stop_words": True},
+        {"preset": "duc", "max_bytes": 20, "combine": "best", "jackknife": True},
+    ],
+)
+def test_short_texts_score_alike_in_one_kernel_call_and_in_a_batch(options):
+    rng = random.Random(0)
+    words = ["the", "ferry", "ferries", "sailed", "geese", "é", "港", "\n"]
+    texts = [" ".join(rng.choices(words, k=rng.randrange(15))) for _ in range(200)]
+    groups = [rng.sample(texts, rng.randint(1, 3)) for _ in texts]
+    metrics = [name for name in EVERY_KIND if name != "rougeW"]
+    alone = [ft.rouge(*pair, metrics, **options) for pair in zip(texts, groups, strict=True)]
+    together = ft.rouge_many(texts, groups, metrics, **options)
+    assert together == alone
+    assert {scores.signature for scores in together} == {alone[0].signature}
+
+
 def test_a_bare_string_is_one_reference():
     assert ft.rouge_many(SUMMARIES[:2], REFERENCES) == list(map(ft.rouge, SUMMARIES, REFERENCES))
 

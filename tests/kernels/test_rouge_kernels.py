@@ -6,10 +6,16 @@ import pytest
 
 from fasttopic.evaluation.lexicon import Lexicon
 from fasttopic.evaluation.presets import choose_settings
+from fasttopic.evaluation.stemming import no_stemmer
 from fasttopic.kernels import lcs, overlap, pooling
+from fasttopic.kernels.terms import pack_rules, spell_terms
 from fasttopic.kernels.texts import number_words
 from fasttopic.text.tokens import UNSPACED, split_words
 from tests.naive import rouge as naive
+
+
+def as_array(data):
+    return np.frombuffer(bytearray(data), np.uint8)
 
 
 def random_text(rng):
@@ -110,7 +116,17 @@ def test_words_get_one_id_each():
     # Long words over two letters often have equal codes, which must not make them equal.
     words = ["".join(rng.choices("aB", k=rng.choice([1, 7, 8, 9, 16, 17]))) for _ in range(5000)]
     text = "".join(word + rng.choice([" ", "-", "\n", "_\0"]) for word in words)
-    ids, letters = number_words(text.encode() + b"\xff")
+    ids, letters = number_words(as_array(text.encode() + b"\xff"))
     distinct = letters.tobytes().decode().split()
     assert len(set(distinct)) == len(distinct)
     assert [distinct[i] for i in ids if i >= 0] == re.findall("[ab]+", text.lower())
+
+
+def test_listed_words_are_replaced_as_by_a_dictionary():
+    rng = random.Random(4)
+    # Words that share their last seven letters share a bucket, and some start with another.
+    words = [bytes(rng.choices("aé".encode(), k=rng.randint(1, 10))) for _ in range(3000)]
+    listed = {word: b"x" * rng.randint(1, 3 * len(word)) for word in words[:500]}
+    rules = pack_rules(no_stemmer().rules, listed)
+    terms = spell_terms(as_array(b" ".join([*words, b""])), rules, as_array(b"known "))
+    assert terms.tobytes().split() == [b"known", *map(listed.get, words, words), b"\xff"]
