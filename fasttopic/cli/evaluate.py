@@ -80,7 +80,8 @@ def evaluate(
 ) -> None:
     """Score systems with ROUGE against a data set's references.
 
-    A SYSTEM is a file of summary records, as `fasttopic batch` writes, or a NIST peers folder.
+    A SYSTEM is a file of summary records, as `fasttopic batch` writes; a text file with a line
+    for each cluster, in the data set's order; or a NIST peers folder.
     """
     from fasttopic.corpus.datasets import read_dataset
     from fasttopic.evaluation.systems import evaluate as evaluate_systems

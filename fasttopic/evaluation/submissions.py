@@ -1,14 +1,23 @@
-"""Reading what systems wrote: files of summary records, NIST's peers folders and dictionaries."""
+"""Reading what systems wrote: summary records, plain lines, NIST's peers folders, dictionaries."""
 
 import os
+import re
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from fasttopic.corpus.cluster import as_id
-from fasttopic.corpus.decoding import naming
+from fasttopic.corpus.decoding import (
+    JSON_SUFFIXES,
+    TABLE_SUFFIXES,
+    naming,
+    open_bytes,
+    peek,
+    read_text,
+    suffix_of,
+)
 from fasttopic.corpus.jsonl import read_json_lines
 from fasttopic.corpus.nist import read_peers
 from fasttopic.errors import InputError
@@ -39,23 +48,42 @@ class Submission:
         self.errors.pop(name, None)
 
 
-def read_systems(systems: Systems, encoding: str | None) -> dict[str, Submission]:
-    """Read every system. Unnamed files go by their stems, or by their paths if two stems agree."""
+def read_systems(
+    systems: Systems, cluster_ids: Sequence[str], encoding: str | None
+) -> dict[str, Submission]:
+    """Read every system. Unnamed files go by their stems, or by their paths if two stems agree.
+
+    `cluster_ids` are in the data set's order, which is that of a file with a line for each summary.
+    """
     sources = systems if isinstance(systems, Mapping) else _name_paths(systems)
     if not sources:
         raise InputError("systems must hold at least one system")
     submissions: dict[str, Submission] = {}
     for label, source in sources.items():
-        for name, submission in _read_source(
-            str(label), source, len(sources) > 1, encoding
-        ).items():
+        found = _read_source(str(label), source, len(sources) > 1, cluster_ids, encoding)
+        for name, submission in found.items():
             if name in submissions:
                 raise InputError(f"two systems have the name {name!r}")
             submissions[name] = submission
     return submissions
 
 
-def read_records(path: Path, encoding: str | None) -> Submission:
+def _read_file(path: Path, cluster_ids: Sequence[str], encoding: str | None) -> Submission:
+    with naming(path), open_bytes(path) as stream:
+        opens_as_json = re.match(r'[\s\[]*\{\s*"', peek(stream))
+    if opens_as_json or suffix_of(path.name) in JSON_SUFFIXES + TABLE_SUFFIXES:
+        return _read_records(path, encoding)
+    text = read_text(path, encoding)
+    lines = text.removesuffix("\n").split("\n") if text else []
+    if len(lines) != len(cluster_ids):
+        raise InputError(
+            f"{path}: a text file must have a line for each of the data set's "
+            f"{len(cluster_ids):,} clusters, not {len(lines):,}"
+        )
+    return Submission(dict(zip(cluster_ids, lines, strict=True)))
+
+
+def _read_records(path: Path, encoding: str | None) -> Submission:
     """Read the JSON Lines that `fasttopic batch` writes; only "id" and "summary" are needed."""
     submission = Submission()
     for line, record in read_json_lines(path, encoding):
@@ -105,7 +133,11 @@ def _as_path(name: str, source: object) -> Path:
 
 
 def _read_source(
-    name: str, source: object, is_one_of_several: bool, encoding: str | None
+    name: str,
+    source: object,
+    is_one_of_several: bool,
+    cluster_ids: Sequence[str],
+    encoding: str | None,
 ) -> dict[str, Submission]:
     if isinstance(source, Mapping):
         submission = Submission()
@@ -115,7 +147,7 @@ def _read_source(
         return {name: submission}
     path = _as_path(f"system {name!r}", source)
     if not path.is_dir():
-        return {name: read_records(path, encoding)}
+        return {name: _read_file(path, cluster_ids, encoding)}
     prefix = f"{name}/" if is_one_of_several else ""
     return {
         prefix + peer: Submission(summaries, is_human=peer.isalpha() and len(peer) == 1)

@@ -38,7 +38,7 @@ def evaluate(
 
     Args:
         systems: Paths, or `{name: path}` or `{name: {cluster id: summary}}`. A path is a file of
-            summary records or a NIST peers folder.
+            summary records, a text file with a line for each cluster, or a NIST peers folder.
         references: A data set's path, its clusters, or `{cluster id: references}`.
         metrics: By default rouge1, rouge2 and rougeSU4 (in "rouge-score", rougeLsum).
         preset: As for `rouge`.
@@ -58,10 +58,11 @@ def evaluate(
     check_encoding(encoding)
     seed = check_integer("random_state", random_state, 0)
 
-    submissions = read_systems(systems, encoding)
+    clusters = _read_references(references, encoding)
+    submissions = read_systems(systems, list(clusters), encoding)
+    clusters = dict(sorted(clusters.items()))  # so that resampling does not depend on their order
     baseline = next(iter(submissions)) if baseline is None else baseline
     check_choice("baseline", baseline, submissions)
-    clusters = _read_references(references, encoding)
     _check_scorable(clusters, preset)
     for name, submission in submissions.items():
         _check_pairing(name, submission, clusters, failed)
@@ -83,7 +84,7 @@ def _read_references(source: Any, encoding: str | None) -> dict[str, list[str]]:
         clusters[name] = list(reference_texts(texts)) if texts else []
     if not clusters:
         raise InputError("references must hold at least one cluster")
-    return dict(sorted(clusters.items()))  # so that resampling does not depend on their order
+    return clusters
 
 
 def _id_and_references(cluster: object) -> tuple[str | None, tuple[str, ...]]:

@@ -72,6 +72,21 @@ def test_files_clusters_and_dictionaries_give_the_same_result(tmp_path):
     assert ft.evaluate([packed], ft.read_dataset(dataset)).to_record() == expected
 
 
+def test_a_text_file_has_a_line_for_each_cluster_in_the_order_of_the_data_set(tmp_path):
+    references = dict(reversed(REFERENCES.items()))
+    path = tmp_path / "poor.txt"
+    path.write_text("".join(POOR[cluster] + "\r\n" for cluster in references), "utf-16", newline="")
+    expected = ft.evaluate({"poor": POOR}, REFERENCES).to_record()
+    assert ft.evaluate(path, references).to_record() == expected
+    with pytest.raises(ft.InputError, match=r"poor\.txt: .* data set's 2 clusters, not 3"):
+        ft.evaluate(path, {"c1": "a", "c2": "b"})
+
+
+def test_records_under_any_file_name_are_not_scored_as_text(tmp_path):
+    path = write_records(tmp_path / "good.txt", *records(GOOD))
+    assert ft.evaluate(path, REFERENCES) == ft.evaluate({"good": GOOD}, REFERENCES)
+
+
 def test_files_with_one_stem_go_by_their_paths(tmp_path):
     paths = [write_records(tmp_path / folder / "out.jsonl", *records(GOOD)) for folder in "ab"]
     assert list(ft.evaluate(paths, REFERENCES)) == list(map(str, paths))
