@@ -14,6 +14,8 @@ PRESETS = ("default", "duc", "rouge-score")
 
 COMBINATIONS = ("pooled", "average", "best")
 
+_OPTIONS = ("stem", "remove_stop_words", "max_words", "max_bytes", "combine", "jackknife")
+
 _METRIC = re.compile(
     r"rouge(?:(?P<N>[1-9])|(?P<L>L)|(?P<Lsum>Lsum)|W(?P<W>[1-4](?:\.\d{1,3})?|)"
     r"|S(?P<S>\d{0,4})|SU(?P<SU>\d{0,4}))",
@@ -73,6 +75,7 @@ def choose_settings(
     max_bytes: int | None = None,
     combine: str | None = None,
     jackknife: bool = False,
+    **unknown: object,
 ) -> Settings:
     """Check the options of a ROUGE run, and take from the preset those that are None.
 
@@ -88,6 +91,8 @@ def choose_settings(
             scores and "best" the highest. Pooled, except in "rouge-score", which takes the best.
         jackknife: Take the mean of the scores with each reference left out in turn.
     """
+    for name in unknown:
+        check_choice("an option", name, _OPTIONS)
     if metrics is not None:
         is_one = isinstance(metrics, str) or not isinstance(metrics, Iterable)
         metrics = (str(metrics),) if is_one else tuple(map(str, metrics))

@@ -128,12 +128,17 @@ def as_text(name: str, value: Any) -> str:
 
 def reference_texts(references: str | Iterable[str]) -> Sequence[str]:
     """One summary's references as a sequence that is not empty."""
-    if isinstance(references, str):
-        return (references,)
-    texts = _texts("reference", _listed("references", references))
+    texts = any_reference_texts(references)
     if not texts:
         raise InputError("a summary needs at least one reference, but the list is empty")
     return texts
+
+
+def any_reference_texts(references: Any) -> Sequence[str]:
+    """One summary's references as a sequence."""
+    if isinstance(text := getattr(references, "text", references), str):
+        return (text,)
+    return _texts("reference", _listed("references", references))
 
 
 def _flatten(references: Iterable[str | Iterable[str]]) -> tuple[Sequence[str], np.ndarray]:

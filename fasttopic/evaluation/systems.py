@@ -14,7 +14,7 @@ from fasttopic.errors import InputError, check_choice, check_integer
 from fasttopic.evaluation.lexicon import Lexicon
 from fasttopic.evaluation.presets import Settings, choose_settings
 from fasttopic.evaluation.results import Evaluation, SystemScores
-from fasttopic.evaluation.rouge import reference_texts, score_table
+from fasttopic.evaluation.rouge import any_reference_texts, score_table
 from fasttopic.evaluation.submissions import Location, Submission, Systems, read_systems
 from fasttopic.text.tokens import count_words
 
@@ -81,7 +81,7 @@ def _read_references(source: Any, encoding: str | None) -> dict[str, list[str]]:
         name = as_id(cluster) or str(position)
         if name in clusters:
             raise InputError(f"two clusters have the id {name!r}")
-        clusters[name] = list(reference_texts(texts)) if texts else []
+        clusters[name] = [] if texts is None else list(any_reference_texts(texts))
     if not clusters:
         raise InputError("references must hold at least one cluster")
     return clusters

@@ -135,6 +135,10 @@ def test_a_bare_string_is_one_reference():
     assert ft.rouge_many(SUMMARIES[:2], REFERENCES) == list(map(ft.rouge, SUMMARIES, REFERENCES))
 
 
+def test_a_document_is_one_reference():
+    assert ft.rouge("the ferry", ft.Document(text="a ferry")) == ft.rouge("the ferry", "a ferry")
+
+
 def test_each_irregular_form_gives_one_term():
     words = (WORD_LISTS / "irregular_forms.txt").read_text("utf-8").split()[::2]
     text = " ".join([*words, "tide"])
@@ -164,6 +168,7 @@ def test_results_carry_their_settings_through_pickling():
         (lambda: ft.rouge("a", "a", []), "at least one metric"),
         (lambda: ft.rouge("a", "a", preset=["duc"]), "preset must be one of"),
         (lambda: ft.rouge("a", "a", stem="no"), "stem must be one of"),
+        (lambda: ft.rouge("a", "a", use_stemmer=True), "one of stem, .* not 'use_stemmer'"),
         (lambda: ft.rouge("a", "a", max_words=0), "max_words must be"),
         (lambda: ft.rouge("a", "a", max_words=5, max_bytes=5), "not both"),
         (lambda: ft.rouge_many("ab", "ab"), "summaries must be a list, not str"),

@@ -87,6 +87,11 @@ def test_records_under_any_file_name_are_not_scored_as_text(tmp_path):
     assert ft.evaluate(path, REFERENCES) == ft.evaluate({"good": GOOD}, REFERENCES)
 
 
+def test_references_may_be_arrays_as_data_frames_hold_them():
+    arrays = {cluster: np.array(texts, object) for cluster, texts in REFERENCES.items()}
+    assert ft.evaluate({"s": GOOD}, arrays) == ft.evaluate({"s": GOOD}, REFERENCES)
+
+
 def test_files_with_one_stem_go_by_their_paths(tmp_path):
     paths = [write_records(tmp_path / folder / "out.jsonl", *records(GOOD)) for folder in "ab"]
     assert list(ft.evaluate(paths, REFERENCES)) == list(map(str, paths))
