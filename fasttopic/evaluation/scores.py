@@ -43,8 +43,9 @@ def name_rows(table: np.ndarray, settings: Settings) -> list[Scores]:
     for name, column in zip(settings.names, columns.tolist(), strict=True):
         for result, score in zip(results, column, strict=True):
             result[name] = score
+    signature = settings.signature
     for result in results:
-        result.signature = settings.signature
+        result.signature = signature
     return results
 
 

@@ -8,6 +8,27 @@ from fasttopic.kernels.jit import inlined, kernel
 from fasttopic.kernels.texts import Texts, record, text_tokens
 
 
+@kernel
+def count_unigrams(
+    references: Texts, summaries: Texts, pairs: np.ndarray, counts: np.ndarray
+) -> None:
+    """`count_ngrams` for n = 1, where a term's id is its slot and no branch is needed."""
+    unmatched = np.zeros(max(references.n_terms, summaries.n_terms), np.int32)
+    for pair in range(len(pairs)):
+        reference = text_tokens(references, pairs[pair, 0])
+        summary = text_tokens(summaries, pairs[pair, 1])
+        for term in summary:
+            unmatched[np.uint32(term)] += 1
+        hits = 0
+        for term in reference:
+            is_hit = unmatched[np.uint32(term)] > 0
+            unmatched[np.uint32(term)] -= is_hit
+            hits += is_hit
+        for term in summary:
+            unmatched[np.uint32(term)] = 0
+        record(counts, pair, hits, len(reference), len(summary))
+
+
 @inlined
 def _find_slot(
     table: np.ndarray, size: int, known: np.ndarray, tokens: np.ndarray, at: int, n: int

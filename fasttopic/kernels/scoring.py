@@ -7,7 +7,7 @@ from numba.extending import register_jitable
 
 from fasttopic.kernels.jit import kernel
 from fasttopic.kernels.lcs import count_union_lcs, measure_lcs
-from fasttopic.kernels.overlap import count_ngrams, count_skip_bigrams
+from fasttopic.kernels.overlap import count_ngrams, count_skip_bigrams, count_unigrams
 from fasttopic.kernels.pooling import pool_references
 from fasttopic.kernels.terms import TermRules, encode_texts
 from fasttopic.kernels.texts import Texts
@@ -33,7 +33,9 @@ def count_matches(
 
     Called from Python this stays Python, so only the kernels that are used get compiled.
     """
-    if kind == _N:
+    if kind == _N and size == 1:
+        count_unigrams(references, summaries, pairs, counts)
+    elif kind == _N:
         count_ngrams(references, summaries, pairs, size, counts)
     elif kind == _L:
         measure_lcs(references, summaries, pairs, counts)

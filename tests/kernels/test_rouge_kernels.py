@@ -46,6 +46,11 @@ def random_text(rng):
             )
             for gap, unigrams in [(0, False), (4, True), (1000, False)]
         ],
+        (
+            overlap.count_unigrams,
+            [],
+            lambda *texts: naive.shared(*(naive.ngrams(t, 1) for t in texts)),
+        ),
         (lcs.measure_lcs, [], naive.whole_lcs),
         (lcs.count_union_lcs, [], naive.union_lcs),
         (lcs.measure_weighted_lcs, [1.2], lambda *texts: naive.whole_lcs(*texts, 1.2)),
