@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -36,11 +36,11 @@ def parse_assignments(_: click.Context, __: click.Parameter, given: tuple[str]) 
 
 
 def _parse_value(text: str) -> Any:
-    """A JSON value, a list written with commas, or else plain text."""
-    try:
-        return json.loads(text.lower() if text in ("True", "False") else text)
-    except ValueError:
-        return [_parse_value(item.strip()) for item in text.split(",")] if "," in text else text
+    """A JSON value, several with commas between them, or else plain text."""
+    for written in (text.lower() if text in ("True", "False") else text, f"[{text}]"):
+        with suppress(ValueError):
+            return json.loads(written)
+    return text
 
 
 encoding_option = click.option(

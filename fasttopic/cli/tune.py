@@ -28,7 +28,9 @@ def tune(
     output: Path | None,
     overwrite: bool,
     encoding: str | None,
-    assignments: dict[str, Any],
+    folds: int | None,
+    metric: str,
+    n_jobs: int,
     **settings: Any,
 ) -> None:
     """Fit the weights of coverage, plsa or lsi to references.
@@ -42,10 +44,10 @@ def tune(
         raise InputError(f"{output}: exists already; give --overwrite to replace it")
     if output is not None and not output.parent.is_dir():
         raise InputError(f"{output}: its folder does not exist")
-    shared.announce_compilation()
+    recipe = shared.make_recipe(**settings)
     clusters = [cluster for path in datasets for cluster in read_dataset(path, encoding=encoding)]
     with shared.progress_bar("Tuning") as bar:
-        result = tuning.tune(clusters, progress=bar, **{**settings, **assignments})
+        result = tuning.tune_recipe(recipe, clusters, metric, folds, n_jobs, bar)
     if output is None:
         click.echo(result.to_json())
     else:

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from fasttopic.corpus.cluster import Cluster
 from fasttopic.evaluation.rouge import References
 from fasttopic.summarizers.budget import Budget
+from fasttopic.summarizers.coverage.method import Coverage, logistic
 from fasttopic.summarizers.recipe import Recipe
 from fasttopic.summarizers.weights import WeightedMethod
 from fasttopic.text.sentences import find_sentences
@@ -57,7 +58,7 @@ class Example:
         in_play = concepts.presence @ features.in_play > 0
         columns = [features.columns[name] for name in self.method.weights]
         shares = concepts.count_texts_with(references) / len(references)
-        importance = np.where(concepts.is_pair, 1, self.method.options()["word_weight"])
+        importance = cast(Coverage, self.method).importance(concepts)
         table = np.column_stack(columns).astype(np.float32)
         return table[in_play], shares[in_play], importance[in_play]
 
@@ -88,7 +89,7 @@ def regress_weights(examples: Sequence[Example]) -> Weights:
         for _ in range(_NEWTON_STEPS):
             gradient, hessian = _RIDGE * (prior - weights), _RIDGE * np.eye(len(prior))
             for table, shares, importance in (example.concept_table for example in examples):
-                chances = 1 / (1 + np.exp(-np.clip(table @ weights, -30, 30)))
+                chances = logistic(table @ weights)
                 gradient += (importance * (shares - chances)) @ table
                 hessian += (table.T * (importance * chances * (1 - chances))) @ table
             step = np.linalg.solve(hessian, gradient)

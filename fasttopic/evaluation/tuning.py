@@ -10,6 +10,7 @@ import numpy as np
 from fasttopic.atomic import replace_atomically
 from fasttopic.corpus.cluster import Cluster
 from fasttopic.corpus.datasets import read_dataset
+from fasttopic.corpus.decoding import naming
 from fasttopic.errors import InputError, check_choice, check_integer
 from fasttopic.evaluation.learners import LEARNERS, Example
 from fasttopic.parallel import Progress
@@ -66,17 +67,31 @@ def tune(
         folds: Also cross-validate; cluster i is in fold i mod `folds`.
         **options: The budget and any other options of `summarize`.
     """
-    check_choice("the method to tune", method, LEARNERS)
     recipe = Recipe.create(method, **options)
     clusters = list(read_dataset(dataset) if isinstance(dataset, str | os.PathLike) else dataset)
+    return tune_recipe(recipe, clusters, metric, folds, n_jobs, progress)
+
+
+def tune_recipe(
+    recipe: Recipe,
+    clusters: Sequence[Cluster],
+    metric: str,
+    folds: int | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> Tuning:
+    """Do `tune` with settings that are already checked."""
+    method = recipe.method_name
+    check_choice("the method to tune", method, LEARNERS)
     _check_references(clusters)
     n_folds = 0 if folds is None else check_integer("folds", folds, 2, len(clusters))
     report = progress or (lambda done, total: None)
     n_steps = len(clusters) * (2 + n_folds)
 
-    examples = []
+    examples: list[Example] = []
     for cluster in clusters:
-        examples.append(Example(recipe, cluster, metric, n_jobs))
+        with naming(f"cluster {cluster.id or len(examples)}"):
+            examples.append(Example(recipe, cluster, metric, n_jobs))
         report(len(examples), n_steps)
     learn = LEARNERS[method]
     held_out = []

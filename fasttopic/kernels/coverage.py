@@ -8,6 +8,8 @@ from fasttopic.kernels.jit import inlined, kernel
 
 #: A pass accepts any sentence whose rate is within this factor of the best possible.
 NEARLY_BEST = 0.99
+#: So many of the latest picks are always compared with a new one.
+RECENT_PICKS = 64
 
 
 class Candidates(NamedTuple):
@@ -22,26 +24,42 @@ class Candidates(NamedTuple):
     bonuses: np.ndarray  # (sentences,) worth apart from concepts
 
 
-@inlined
-def gain_of(candidates: Candidates, worth: np.ndarray, sentence: int, take: bool) -> float:
-    """What a sentence adds, given the `worth` of each concept's next occurrence.
+class Likeness(NamedTuple):
+    """What decides, beside their terms, whether sentences are repeats. Each is (sentences,)."""
 
-    If `take`, the sentence is added: `worth` is lowered in place.
-    """
+    wording: np.ndarray  # the first sentence with the very same tokens: always a repeat
+    facts: np.ndarray  # sentences that differ here are otherwise never repeats
+    source: np.ndarray  # nor are sentences that agree here
+
+
+class State(NamedTuple):
+    """The state of one search, which `fill` changes in place."""
+
+    picks: np.ndarray  # (sentences,) the choices, in order
+    gains: np.ndarray  # (sentences,) what each added
+    bounds: np.ndarray  # (sentences,) upper bounds on gain / size, negative to bar a sentence
+    is_said: np.ndarray  # (sentences,) by wording; starts as False
+    worth: np.ndarray  # (concepts,) of the next occurrence; starts as `Candidates.values`
+    holder: np.ndarray  # (concepts,) the latest pick with the concept; starts as -1
+
+
+@inlined
+def gain_of(candidates: Candidates, state: State, sentence: int, take: bool) -> float:
+    """What a sentence adds. If `take`, its concepts become covered."""
     gain = candidates.bonuses[sentence]
     for entry in range(candidates.indptr[sentence], candidates.indptr[sentence + 1]):
         concept = candidates.concepts[entry]
-        value = worth[concept]
+        value = state.worth[concept]
         for _ in range(candidates.counts[entry]):
             gain += value
             value *= candidates.decays[concept]
         if take:
-            worth[concept] = value
+            state.worth[concept], state.holder[concept] = value, sentence
     return gain
 
 
 @inlined
-def repeats(candidates: Candidates, first: int, second: int) -> bool:
+def are_alike(candidates: Candidates, first: int, second: int) -> bool:
     """Whether two sentences have nearly the same terms, or one has most of the other's."""
     n_first, n_second = candidates.n_terms[first], candidates.n_terms[second]
     i = j = shared = 0
@@ -51,24 +69,46 @@ def repeats(candidates: Candidates, first: int, second: int) -> bool:
         shared += one == other
         i += one <= other
         j += one >= other
-    alike = shared > 0 and 2 * shared >= 0.8 * (n_first + n_second)
-    return alike or (shared >= 6 and (shared >= 0.7 * n_first or shared >= 0.7 * n_second))
+    if shared > 0 and 2 * shared >= 0.8 * (n_first + n_second):
+        return True
+    return shared >= 6 and (shared >= 0.7 * n_first or shared >= 0.7 * n_second)
+
+
+@inlined
+def is_repeat(
+    candidates: Candidates, likeness: Likeness, state: State, n_picks: int, sentence: int
+) -> bool:
+    """Whether a sentence repeats a pick.
+
+    Comparing it with every pick would make long summaries quadratic. Beyond the recent picks, it is
+    compared with the latest holder of each of its concepts: a repeat shares the rare ones too.
+    """
+    start, end = candidates.indptr[sentence], candidates.indptr[sentence + 1]
+    n_recent = n_picks if n_picks < RECENT_PICKS else RECENT_PICKS
+    for i in range(-n_recent, end - start):
+        pick = state.picks[n_picks + i] if i < 0 else state.holder[candidates.concepts[start + i]]
+        if (
+            pick >= 0
+            and likeness.facts[pick] == likeness.facts[sentence]
+            and likeness.source[pick] != likeness.source[sentence]
+            and are_alike(candidates, pick, sentence)
+        ):
+            return True
+    return state.is_said[likeness.wording[sentence]]
 
 
 @kernel
 def fill(
     candidates: Candidates,
+    likeness: Likeness,
     costs: np.ndarray,
     sizes: np.ndarray,
-    bounds: np.ndarray,
-    worth: np.ndarray,
-    picks: np.ndarray,
-    gains: np.ndarray,
+    state: State,
     n_picks: int,
     room: int,
     may_overflow: bool,
 ) -> int:
-    """Extend `picks[:n_picks]` greedily by gain per size, and return how many there are then.
+    """Extend the first `n_picks` greedily by gain per size, and return how many there are then.
 
     Gains only fall as the summary grows, so a rate once computed bounds all later ones. Each pass
     looks only at sentences whose bound is near the highest (Badanidiyuru and Vondrák 2014), which
@@ -77,13 +117,11 @@ def fill(
     Args:
         costs: (sentences,) what each takes from `room`, the budget before any pick.
         sizes: (sentences,) what each gain is divided by.
-        bounds: (sentences,) upper bounds on gain / size, negative to bar one. Overwritten.
-        worth: (concepts,) a copy of `candidates.values`. Overwritten.
-        picks, gains: (sentences,) filled in with the choices and what each added.
     """
+    picks, gains, bounds = state.picks, state.gains, state.bounds
     for place in range(n_picks):
-        gains[place] = gain_of(candidates, worth, picks[place], True)
-        bounds[picks[place]] = -1
+        gains[place] = gain_of(candidates, state, picks[place], True)
+        state.is_said[likeness.wording[picks[place]]] = True
         room -= costs[picks[place]]
     threshold = np.inf
     while threshold >= 0 and room > 0:
@@ -92,17 +130,13 @@ def fill(
             if room <= 0 or (costs[sentence] > room and not may_overflow):
                 continue
             if bounds[sentence] >= threshold:
-                bounds[sentence] = gain_of(candidates, worth, sentence, False) / sizes[sentence]
+                bounds[sentence] = gain_of(candidates, state, sentence, False) / sizes[sentence]
             if bounds[sentence] >= threshold:
                 bounds[sentence] = -1
-                place = 0
-                while place < n_picks and not repeats(candidates, picks[place], sentence):
-                    place += 1
-                if place == n_picks:
-                    picks[place], gains[place] = (
-                        sentence,
-                        gain_of(candidates, worth, sentence, True),
-                    )
+                if not is_repeat(candidates, likeness, state, n_picks, sentence):
+                    picks[n_picks] = sentence
+                    gains[n_picks] = gain_of(candidates, state, sentence, True)
+                    state.is_said[likeness.wording[sentence]] = True
                     n_picks += 1
                     room -= costs[sentence]
             if bounds[sentence] > highest:

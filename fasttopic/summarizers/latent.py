@@ -99,7 +99,7 @@ class LatentSummarizer(WeightedMethod[Features]):
         folded = [space.fold_in(targets) for space in spaces]
         has_terms = np.diff(targets.indptr) > 0
         if task.query and not has_terms[FEATURES.index("narrative")]:
-            task.warn_of_unmatched_query()
+            task.warn_of_unmatched_query("the documents' candidate sentences")
 
         values = np.zeros((len(candidates), len(FEATURES)))
         for feature, rows in enumerate(target_rows):

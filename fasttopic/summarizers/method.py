@@ -43,9 +43,9 @@ class Task:
             self.fits[key] = fit()
         return self.fits[key]
 
-    def warn_of_unmatched_query(self) -> None:
+    def warn_of_unmatched_query(self, searched: str = "the documents") -> None:
         """Tell the user that the query could not be used."""
-        self.warnings.append("the query shares no word with the documents: the summary is generic")
+        self.warnings.append(f"the query shares no word with {searched}: the summary is generic")
 
 
 @dataclass(frozen=True, kw_only=True)

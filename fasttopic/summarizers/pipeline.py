@@ -83,13 +83,15 @@ class Prepared:
         if fixed := sorted(options.keys() & vars(self._text).keys()):
             raise InputError(f"{fixed[0]} belongs to the text pass: give it to prepare()")
         recipe = dataclasses.replace(Recipe.create(**options), text=self._text)
-        request: dict[str, Any] = {
-            "query": query,
-            "title": title,
-            "n_jobs": n_jobs,
-            "progress": progress,
-        }
-        return _warn(recipe.complete(recipe.task(self.sentences, fits=self._fits, **request)))
+        task = recipe.task(
+            self.sentences,
+            query=query,
+            title=title,
+            n_jobs=n_jobs,
+            progress=progress,
+            fits=self._fits,
+        )
+        return _warn(recipe.complete(task))
 
 
 def prepare(documents: Cluster | Source | Iterable[Source], **text_options: Any) -> Prepared:

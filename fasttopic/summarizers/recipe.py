@@ -118,12 +118,13 @@ class Recipe:
         """The picks in this recipe's order. A sentence that was cut goes last in any order."""
         documents = sentences.cluster.documents
         dated = all(document.date is not None for document in documents)
+        must_cut = self.budget.overflow == "cut" and selection.room < 0
         placed = []
         for rank, (index, score, why) in enumerate(selection.picks, 1):
             document = documents[sentences.document[index]]
             start, end = int(sentences.start[index]), int(sentences.end[index])
-            cut = self.budget.overflow == "cut" and rank == len(selection.picks)
-            if cut := cut and selection.room < 0:
+            cut = must_cut and rank == len(selection.picks)
+            if cut:
                 n_kept = selection.costs[index] + selection.room
                 end = start + end_of_words(document.text[start:end], n_kept)
             text = " ".join(document.text[start:end].split())

@@ -80,6 +80,11 @@ class TextOptions:
         # A new stemmer each time, since one is not thread-safe; no cache, since words are distinct.
         return Stemmer.Stemmer(algorithm, 0).stemWords(words)
 
+    def terms_of(self, text: str | None) -> set[str]:
+        """The stems of a text's words, stop words aside."""
+        [words] = self.split([text or ""])
+        return set(self.stem(list(set(words) - self.stop_words_among(words))))
+
     def to_json(self) -> dict[str, Any]:
         """These options as JSON values. A tokenizer can only be named."""
         tokenizer = self.tokenizer

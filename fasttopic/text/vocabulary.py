@@ -81,7 +81,7 @@ class Vocabulary:
         stop_ids = dict.fromkeys(self.options.stop_words_among(words), UNKNOWN)
         stop_ids.update(zip(stop_words, count(len(self))))
         columns = [
-            stop_ids[word] if word in stop_ids else self._columns.get(stem, UNKNOWN)
+            stop_ids[word] if word in stop_ids else self.columns.get(stem, UNKNOWN)
             for word, stem in zip(words, self.options.stem(words), strict=True)
         ]
         return tokens._replace(ids=np.array(columns, np.int32)[tokens.ids])
@@ -102,7 +102,8 @@ class Vocabulary:
         return cls(tuple(saved["terms"]), tuple(saved["words"]), TextOptions(**saved["options"]))
 
     @cached_property
-    def _columns(self) -> dict[str, int]:
+    def columns(self) -> dict[str, int]:
+        """The column of each term."""
         return {term: column for column, term in enumerate(self.terms)}
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from fasttopic.kernels.coverage import NEARLY_BEST, Candidates
+from fasttopic.kernels.coverage import NEARLY_BEST, Candidates, Likeness
 from fasttopic.summarizers.budget import Selection
 from fasttopic.summarizers.coverage.search import NOTHING, Search
 from tests.naive import coverage as naive
@@ -19,8 +19,11 @@ def random_problem(seed):
     rows = csr_array(counts)
     n_terms = np.count_nonzero(counts[:, :N_TERMS], axis=1).astype(np.int32)
     candidates = Candidates(rows.indptr, rows.indices, rows.data, n_terms, *weights)
+    likeness = Likeness(np.arange(25), np.zeros(25), np.arange(25))
     bounds = counts @ weights[0] + weights[2]
-    search = Search(candidates, Selection(costs, BUDGET, False), costs.astype(float), bounds)
+    search = Search(
+        candidates, likeness, Selection(costs, BUDGET, False), costs.astype(float), bounds
+    )
     return search, counts, weights, costs
 
 

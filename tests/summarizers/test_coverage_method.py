@@ -104,3 +104,81 @@ def test_the_topic_model_changes_the_scores_and_can_be_left_out(harbour_cluster)
     with_topics, without = (ft.summarize(harbour_cluster, n_topics=k).sentences[0] for k in (32, 0))
     assert with_topics.score != without.score
     assert without.why["topics"] == {}
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Take the drug with food.", "Do not take the drug with food."],
+        ["Sales rose in the second quarter.", "Sales rose in the third quarter."],
+        ["The bridge closed for 3 days in March.", "The bridge closed for 5 days in March."],
+    ],
+)
+def test_with_room_to_spare_a_changed_fact_is_no_repeat(sentences):
+    assert ft.summarize(sentences).text.split("\n") == sentences
+
+
+def test_like_sentences_of_one_document_are_kept_but_a_near_copy_from_another_is_not():
+    bridge = "The {} bridge is closed to heavy lorries until March."
+    own = [bridge.format("north"), bridge.format("south")]
+    assert ft.summarize(" ".join(own)).text.split("\n") == own
+    assert len(ft.summarize([own[0], bridge.format("old north")]).sentences) == 1
+
+
+def test_sentences_from_one_template_still_fill_the_budget():
+    line = "Document {} sentence {} describes the solar panel market in great detail."
+    documents = [" ".join(line.format(d, s) for s in range(30)) for d in range(3)]
+    assert len(ft.summarize(documents, max_sentences=5).sentences) == 5
+
+
+def test_repeats_are_found_however_long_the_summary():
+    lines = [f"Alpha{i} beta{i} gamma{i} delta{i} epsilon{i} {{}} here." for i in range(300)]
+    documents = [" ".join(line.format(word) for line in lines) for word in ("was", "stood")]
+    assert len(ft.summarize(documents, ratio=1).sentences) == 300
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "- Launch moves to 14 March",
+        "the launch is on 14 March.",
+        "By Friday the launch will be over.",
+        "The launch date is at https://example.org today.",
+    ],
+)
+def test_an_answer_is_chosen_however_it_reads(harbour_cluster, answer):
+    text = f"{harbour_cluster.documents[0].text}\n\n{answer}"
+    assert answer[2:] in ft.summarize(text, "When is the launch?", words=30).text
+
+
+def test_an_answer_is_found_as_an_aside_in_an_unrelated_document(harbour_cluster):
+    note = "Quarterly audits begin soon. Accountants want receipts. A penguin escaped from the zoo."
+    cluster = with_text(harbour_cluster, note)
+    assert "penguin" in ft.summarize(cluster, "Did the storm or the flood harm the penguin?").text
+
+
+def test_a_query_narrows_even_a_short_folder_but_a_mere_label_does_not():
+    notes = ["Beekeepers lost many hives to mites.", "The city library opens on Sundays."]
+    assert ft.summarize(notes, "Why did beekeepers lose hives?").text == notes[0]
+    assert ft.summarize(notes, title="Weekly news from the city").text == "\n".join(notes)
+
+
+def test_a_query_may_match_only_a_headline_or_one_character():
+    documents = [ft.Document("Prices rose."), ft.Document("Lava reached the sea.", title="Volcano")]
+    assert ft.summarize(documents, "volcano").text == "Lava reached the sea."
+    assert "猫" in ft.summarize("风暴摧毁了海堤。小猫爬上屋顶。", "猫", max_sentences=1).text
+
+
+def test_words_of_asking_do_not_hide_an_unmatched_query():
+    with pytest.warns(ft.InputWarning, match="shares no word"):
+        ft.summarize("This story is about a wall.", "Tell me the story of volcanoes")
+
+
+def test_the_header_and_greeting_of_an_email_stay_out():
+    body = (
+        "The finance committee approved the new budget on Monday after a long debate. "
+        "The contractor must send the final invoice for the roof before the end of the month. "
+        "Work on the east wing starts in April and should take about six weeks."
+    )
+    email = f"From: Anna Smith\nTo: Tom Lee\nSubject: Budget\n\nHi Tom,\n\n{body}\n\nRegards,\nAnna"
+    assert all(each.text in body for each in ft.summarize(email, words=35).sentences)

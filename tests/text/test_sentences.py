@@ -17,6 +17,7 @@ def split(*documents, **options):
     [
         ["Dr. Ode met Lu et al. at 3 p.m. on Friday.", "“It works.”", "They left."],
         ["They rebuilt the wall.", "Work took a week.", "Boats stayed in port.", "Nobody sailed."],
+        ["We chose plan B.", "The team agreed."],
         ["She said no.", "Boat No. 5 left Salem, Mass. on Monday."],
         ["The H.M.S. Beagle met J.C. Penney at sea.", "The crew cheered."],
     ],
@@ -107,3 +108,66 @@ def test_spans_are_in_order_and_lose_no_letter(text, language):
     ]
     letters = [letter for letter in "".join(found.texts) if letter in "abé漢"]
     assert letters == [letter for letter in text if letter in "abé漢"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [
+            "Great battery life and a bright screen",
+            "camera struggles badly in low light",
+            "Solid 4.5 stars for a phone at this price",
+            "Shipping was quick and the box was neat!",
+            "The speaker crackles at full volume",
+            "Would happily buy this model again",
+        ],
+        [
+            "Storm hits the coast of northern Spain",
+            "A storm hit the coast on Monday.",
+            "Power failed.",
+        ],
+        [
+            "ALICE: we ship on Friday then",
+            "BOB: the tests still fail.",
+            "ALICE: who can fix them all",
+        ],
+    ],
+)
+def test_lines_of_like_length_are_not_taken_for_wrapped_prose(lines):
+    assert split("\n".join(lines)) == lines
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We need the final invoice from the builder by\nFriday at the latest.\n\n"
+        + "Legal words, " * 12,
+        "Mayor Ines Calloway met Governor Tom Reed in Port\n"
+        "Averly on Saturday to discuss the flood. The United\n"
+        "Nations Development Programme will pay for the New\nHarbour Bridge.",
+        "The treaty was signed in the presence of\nPresident Ode and the foreign minister of\n"
+        "Ruritania, together with envoys sent from\nGenovia and from several other countries.",
+    ],
+)
+def test_a_wrap_before_a_capital_is_still_a_wrap(text):
+    assert split(text) == split(text.replace("\n\n", "\0").replace("\n", " ").replace("\0", "\n\n"))
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("fr", ["Selon M. Dupont, le Dr. Roy est arrivé.", "Il pleut."]),
+        ("de", ["Im 19. Jahrhundert wuchs die Stadt.", "Dann kam die Flut."]),
+        ("hi", ["डॉ. शर्मा कल आए।", "वे आज गए।"]),
+        ("ja", ["市長は「安全です。」と述べた。", "港は閉鎖された。"]),
+        ("th", ["พายุพัดถล่มกำแพงกันคลื่นเมื่อคืนนี้", "ชาวประมงไม่สามารถออกเรือได้เลย"]),
+        ("en", ["风暴摧毁了海堤。", "渔船沉没了。", "The wall fell."]),
+    ],
+)
+def test_other_languages_split_at_sentences_and_not_at_titles(language, sentences):
+    assert split(" ".join(sentences), language=language) == sentences
+
+
+@pytest.mark.parametrize("label", ["WARNING - ", "WARNING — ", "(Optional) - ", "FAQ -- "])
+def test_a_label_is_no_dateline(label):
+    assert split(f"{label}Do not open the valve.") == [f"{label}Do not open the valve."]

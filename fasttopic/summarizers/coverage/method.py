@@ -1,7 +1,7 @@
 """Topic-weighted coverage."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,8 @@ from fasttopic.summarizers.coverage.concepts import Concepts
 from fasttopic.summarizers.coverage.explanation import likeliest_concepts, main_topics
 from fasttopic.summarizers.coverage.features import Columns, describe_concepts
 from fasttopic.summarizers.coverage.readability import Reads, rate_sentences
-from fasttopic.summarizers.coverage.relevance import Relevance, find_subject, weigh_query
+from fasttopic.summarizers.coverage.relevance import Relevance, find_sentences_in_play, weigh_query
+from fasttopic.summarizers.coverage.repeats import any_likeness, true_repeats
 from fasttopic.summarizers.coverage.search import NOTHING, Choice, Search
 from fasttopic.summarizers.method import Task, option
 from fasttopic.summarizers.weights import WeightedMethod
@@ -33,6 +34,7 @@ class Features(NamedTuple):
     concepts: Concepts
     columns: Columns
     in_play: np.ndarray
+    reads: np.ndarray
     relevance: Relevance
     models: list[Fit]
 
@@ -57,20 +59,18 @@ class Coverage(WeightedMethod[Features]):
         sentences = task.sentences
         concepts = task.fit_once("concepts", lambda: Concepts(sentences))
         models = task.fit_once((self.name, self.n_topics), lambda: self._fit_topics(task))
-        query, budget = weigh_query(task), task.new_selection()
-        lengths = np.bincount(sentences.document, budget.costs, len(sentences.cluster.documents))
-        on_subject = find_subject(sentences.document_counts, query, lengths / budget.room)
-        in_play = (on_subject[sentences.document] | _holds_everything(budget)).astype(float)
-        relevance = Relevance(sentences.counts, query, in_play)
+        reads = task.fit_once("readability", lambda: rate_sentences(sentences))
+        query = weigh_query(task)
+        in_play = find_sentences_in_play(task, query).astype(float)
+        relevance = Relevance(sentences.counts, query, in_play, reads < Reads.NOT_AS_PROSE)
         topics = [model.doc_topic for model in models]
         columns = describe_concepts(task, concepts, in_play, relevance, topics)
-        return Features(concepts, columns, in_play, relevance, models)
+        return Features(concepts, columns, in_play, reads, relevance, models)
 
     def choose(self, task: Task, features: Features) -> Selection:
         concepts, counts = features.concepts, features.concepts.counts
-        log_odds = sum(self.weights[name] * column for name, column in features.columns.items())
-        chances = 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
-        values = chances * np.where(concepts.is_pair, 1, self.word_weight)
+        chances = logistic(sum(self.weights[name] * f for name, f in features.columns.items()))
+        values = chances * self.importance(concepts)
 
         selection = task.new_selection()
         sizes = task.sentences.n_words**LENGTH_POWER
@@ -81,7 +81,7 @@ class Coverage(WeightedMethod[Features]):
         candidates = Candidates(
             counts.indptr, counts.indices, counts.data, n_terms, values, DECAY * chances, bonuses
         )
-        search = Search(candidates, selection, sizes, bounds + bonuses)
+        search = Search(candidates, any_likeness(concepts), selection, sizes, bounds + bonuses)
         choice = self._search(task, features, search)
         picks = choice.picks.tolist()
         topics = main_topics(picks, features.models, concepts.words)
@@ -95,6 +95,10 @@ class Coverage(WeightedMethod[Features]):
             )
         selection.resolved["n_topics"] = sum(m.doc_topic.shape[1] for m in features.models[:1])
         return selection
+
+    def importance(self, concepts: Concepts) -> np.ndarray:
+        """What each concept is worth if a person's summary surely holds it."""
+        return np.where(concepts.is_pair, 1, self.word_weight)
 
     def _fit_topics(self, task: Task) -> list[Fit]:
         if self.n_topics == 0:
@@ -110,26 +114,31 @@ class Coverage(WeightedMethod[Features]):
         )
 
     def _search(self, task: Task, features: Features, search: Search) -> Choice:
-        """Choose among the sentences that read well, and among the others only for need."""
-        budget, in_play = task.new_selection(), features.in_play > 0
-        reads = task.fit_once("readability", lambda: rate_sentences(task.sentences))
-        if _holds_everything(budget):
-            return search.extend(NOTHING.picks, reads < Reads.AS_A_REPEAT)
-        is_answer = (features.relevance.answers > _THE_ANSWER) & (reads <= Reads.IN_CONTEXT)
-        allowed = in_play & ((reads == Reads.WELL) | is_answer)
+        """Choose among the sentences that read well, and turn to the others only for need."""
+        budget, in_play, reads = search.budget, features.in_play > 0, features.reads
+
+        def leniently(picks: np.ndarray, allowed: np.ndarray) -> Choice:
+            likeness = true_repeats(search.likeness, task.sentences, features.concepts)
+            return replace(search, likeness=likeness).extend(picks, allowed)
+
+        if in_play.all() and budget.costs.sum() <= budget.room:
+            return leniently(NOTHING.picks, in_play)
+        allowed = in_play & ((reads == Reads.WELL) | (features.relevance.answers > _THE_ANSWER))
         choice = search.extend(NOTHING.picks, allowed)
         # Only whole sentences under a limit in words leave a remainder, which swaps can use.
         leaves_remainder = not (budget.may_overflow or task.budget.max_sentences)
         if self.swaps and leaves_remainder:
             choice = search.swap(choice, allowed)
-        room = budget.room - budget.costs[choice.picks].sum()
-        if room > (_TOO_EMPTY * budget.room if leaves_remainder else 0):
-            choice = search.extend(choice.picks, in_play & (reads <= Reads.IN_CONTEXT))
+        tolerable = _TOO_EMPTY * budget.room if leaves_remainder else 0
+        for extend in (search.extend, leniently):
+            if budget.room - budget.costs[choice.picks].sum() > tolerable:
+                choice = extend(choice.picks, in_play & (reads <= Reads.IN_CONTEXT))
         for last_resort in (in_play, np.ones_like(in_play)):
             if len(choice.picks) == 0:
-                choice = search.extend(choice.picks, last_resort)
+                choice = leniently(choice.picks, last_resort)
         return choice
 
 
-def _holds_everything(budget: Selection) -> bool:
-    return budget.room >= budget.costs.sum()
+def logistic(log_odds: Any) -> np.ndarray:
+    """Chances from log odds, without overflow."""
+    return 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import compress
 
 import numpy as np
 
@@ -17,7 +18,6 @@ class Reads(IntEnum):
     WELL = 0
     IN_CONTEXT = 1  # leans on its neighbours, or is very short or long
     NOT_AS_PROSE = 2  # a heading, byline, fragment or notice
-    AS_A_REPEAT = 3
 
 
 _LENGTHS = range(7, 70)  # tokens
@@ -54,8 +54,12 @@ _TORN_OUT = re.compile(r"[-–—_*,;:.…]|[AQ][.:] |(?:``|''|[\"“])[^\"“�
 _PRONOUN_BEFORE_ANY_NAME = re.compile(r",?(?: [a-z\d]+,?){0,12}? (?:he|she|him|his|her)\b")
 _UNNAMED_SPEAKER = re.compile(r"[,'\"”] (?:he|she|they) (?:sa[iy]|add|told|wrote|ask|not|explain)")
 _NOTICE = re.compile(
-    r"(?:By|BY|Photo|Source|Copyright|COPYRIGHT|ATTENTION|EDITORS?|NOTE|Note)(?::| [A-Z(\d])"
-    r"(?!.*, [a-z])|[(\[].*[)\]]\W*$|-\d+-"
+    r"""(?:By|BY)(?:\ (?:[A-Z][\w.'’-]*,?|and|of|the|for)){2,12}$
+    |(?:Photo|Source|EDITORS?|From|To|Cc|Date|Sent|Subject):
+    |Copyright\ [(\d]|COPYRIGHT|ATTENTION|EDITOR'S\ NOTE|-\d+-
+    |[(\[].*[)\]]\W{0,3}$
+    """,
+    re.VERBOSE,
 )
 
 
@@ -67,32 +71,33 @@ def rate_sentences(sentences: Sentences) -> np.ndarray:
     def against_habit(marks: list[bool] | np.ndarray) -> np.ndarray:
         """Marks, kept in the documents that have them on few of their words."""
         share = np.bincount(sentences.document, sentences.n_words * marks)
-        usual = share > 0.3 * np.bincount(sentences.document, sentences.n_words)
+        usual = share > 0.5 * np.bincount(sentences.document, sentences.n_words)
         return np.array(marks) & ~usual[sentences.document]
 
     lengths = np.bincount(sentences.tokens.rows, minlength=len(texts))
     openers = frozenset(_OPENERS.get(language, "").split())
     leans = [_leans(text, openers, language == "en") for text in texts]
+    short = lengths < _LENGTHS.start
+    unpunctuated = against_habit([not ends_sentence(text) for text in texts])
+    # Otherwise it is likelier an item of a list, or a last sentence without its stop.
+    like_heading = short | (sentences.position == 0)
+    like_heading[unpunctuated] |= np.fromiter(map(_is_title, compress(texts, unpunctuated)), bool)
+    broken = np.fromiter(_in_broken_quotation(sentences), bool)
     ratings = np.zeros(len(texts), np.int8)
+    ratings[leans | broken | short | unpunctuated | (lengths >= _LENGTHS.stop)] = Reads.IN_CONTEXT
     ratings[
-        np.array(leans)
-        | np.fromiter(_in_broken_quotation(sentences), bool)
-        | (lengths < _LENGTHS.start)
-        | (lengths >= _LENGTHS.stop)
-    ] = Reads.IN_CONTEXT
-    ratings[
-        against_habit([not ends_sentence(text) for text in texts])
+        (unpunctuated & like_heading)
         | against_habit([text[0].islower() and not text[1:2].isupper() for text in texts])
         | against_habit([text.isupper() for text in texts])
-        | against_habit((sentences.n_terms == lengths) & (lengths >= _LENGTHS.start))  # a table row
-        | np.array([_is_notice(text) for text in texts])
+        | against_habit((sentences.n_terms == lengths) & ~short)  # a row of a table
+        | [_is_notice(text) for text in texts]
     ] = Reads.NOT_AS_PROSE
-    # The selection finds repeats by their terms, which these lack.
-    seen: dict[str, int] = {}
-    for bare in np.flatnonzero(sentences.n_terms == 0).tolist():
-        if seen.setdefault(texts[bare], bare) != bare:
-            ratings[bare] = Reads.AS_A_REPEAT
     return ratings
+
+
+def _is_title(text: str) -> bool:
+    words = text.split()
+    return sum(word[0].isupper() for word in words) > len(words) / 2
 
 
 def _leans(text: str, openers: frozenset[str], english: bool) -> bool:
@@ -113,7 +118,7 @@ def _is_notice(text: str) -> bool:
     if "://" in text or "www." in text or "©" in text or "ll rights reserved" in text:
         return True
     unpaired = ("(" in text) != (")" in text) or ("[" in text) != ("]" in text)
-    return unpaired or _NOTICE.match(text) is not None
+    return unpaired or text[-1] in ",:" or _NOTICE.match(text) is not None
 
 
 def _in_broken_quotation(sentences: Sentences) -> Iterator[bool]:

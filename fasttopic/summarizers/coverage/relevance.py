@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from fasttopic.summarizers.coverage.concepts import mark_entries
 from fasttopic.summarizers.method import Task
+from fasttopic.text.vocabulary import Vocabulary
 
 # Words that say how to answer and not what about.
 _ASKING = (
@@ -14,19 +15,64 @@ _ASKING = (
 _ASKING_WEIGHT = 0.1
 _ON_SUBJECT = 0.35  # share of the best documents' relevance
 _RELATED = 0.12  # share of the best documents' likeness to one another
+_AN_ASIDE = 0.5  # share of the query's idf
+_HEADING_EVIDENCE = 0.1
 _WINDOW = np.exp(-np.abs(np.arange(-12, 13)) / 4)
 
 
 def weigh_query(task: Task) -> np.ndarray:
     """A weight for each term: 1 if it is in the query or the title, 2 if in both."""
     vocabulary = task.sentences.vocabulary
-    query, title, asking = vocabulary.count([task.query or "", task.title or "", _ASKING]).toarray()
-    if task.query and not query.any():
+    query, title, asking = map(vocabulary.options.terms_of, (task.query, task.title, _ASKING))
+    weights = np.zeros(len(vocabulary))
+    weights[_columns(query & asking, vocabulary)] = _ASKING_WEIGHT
+    weights[_columns(query - asking, vocabulary)] = 1
+    # A title whose words are mostly not in the text is a label, and says nothing of the subject.
+    if 2 * len(known := _columns(title, vocabulary)) >= len(title):
+        weights[known] += 1
+    return weights
+
+
+def _columns(terms: set[str], vocabulary: Vocabulary) -> list[int]:
+    columns = [vocabulary.columns[term] for term in terms if term in vocabulary.columns]
+    if vocabulary.options.language in ("ja", "zh"):  # a word of one character is within pairs
+        single = {term for term in terms if len(term) == 1 and not term.isascii()}
+        columns += [i for i, term in enumerate(vocabulary.terms) if not single.isdisjoint(term)]
+    return columns
+
+
+def find_sentences_in_play(task: Task, query: np.ndarray) -> np.ndarray:
+    """Which sentences the summary may draw on. Warns if the query finds none."""
+    sentences, budget = task.sentences, task.new_selection()
+    vocabulary, documents = sentences.vocabulary, sentences.cluster.documents
+    terms_of = vocabulary.options.terms_of
+    asked = terms_of(task.query)
+    asked = asked - terms_of(_ASKING) or asked
+    if task.query and not _columns(asked, vocabulary):
+        titled = np.array([not asked.isdisjoint(terms_of(each.title)) for each in documents])
+        if titled[sentences.document].any():
+            return titled[sentences.document]
         task.warn_of_unmatched_query()
-    return np.minimum(query, 1) * np.where(asking, _ASKING_WEIGHT, 1) + np.minimum(title, 1)
+    if len(documents) == 1 or query.max() < 1:
+        return np.ones(len(sentences), bool)
+
+    lengths = np.bincount(sentences.document, budget.costs, len(documents))
+    in_play = _find_subject(sentences.document_counts, query, lengths / budget.room)[
+        sentences.document
+    ]
+    # The answer may be an aside in a document about something else.
+    presence = mark_entries(sentences.counts)
+    rarity = _rarity(presence, query, np.ones(len(sentences)))
+    found_nowhere_else = rarity * (in_play @ presence == 0)
+    return in_play | (presence @ found_nowhere_else > _AN_ASIDE * rarity.sum())
 
 
-def find_subject(counts: csr_array, query: np.ndarray, can_fill: np.ndarray) -> np.ndarray:
+def _rarity(presence: csr_array, query: np.ndarray, in_play: np.ndarray) -> np.ndarray:
+    """The idf of the query's terms, over the sentences in play."""
+    return np.minimum(query, 1) * np.log((in_play.sum() + 1) / (in_play @ presence + 0.5))
+
+
+def _find_subject(counts: csr_array, query: np.ndarray, can_fill: np.ndarray) -> np.ndarray:
     """Which documents (rows of `counts`) are on the query's subject.
 
     The query's words find some by BM25, and the words that those share find the rest. Neither
@@ -34,8 +80,6 @@ def find_subject(counts: csr_array, query: np.ndarray, can_fill: np.ndarray) -> 
     `can_fill` is each document's length in budgets: too little text is widened to related text.
     """
     n_documents = counts.shape[0]
-    if n_documents == 1 or query.max() < 1:
-        return np.ones(n_documents, bool)
     presence = mark_entries(counts)
     document_frequency = presence.sum(axis=0)
     idf = np.log1p(n_documents / document_frequency)
@@ -73,18 +117,22 @@ class Relevance:
         answers: Near 1 if it has the query's words and no other sentence does.
     """
 
-    def __init__(self, counts: csr_array, query: np.ndarray, in_play: np.ndarray) -> None:
+    def __init__(
+        self, counts: csr_array, query: np.ndarray, in_play: np.ndarray, is_prose: np.ndarray
+    ) -> None:
         presence = mark_entries(counts)
-        idf = np.log((in_play.sum() + 1) / (in_play @ presence + 0.5))
         self.strength = min(query.max(), 1.0)
         self.match = self.scale(np.sqrt(presence @ query) * in_play)
-        rarity = np.minimum(query, 1) * idf
+        rarity = _rarity(presence, query, in_play)
         covered = presence @ rarity * in_play / (rarity.sum() or 1)
         self.rare_match = self.scale(covered)
         reach = len(_WINDOW) // 2
         self.nearby = self.scale(np.convolve(self.match, _WINDOW)[reach:-reach])
-        evidence = covered**3
-        self.answers = self.strength * covered * evidence / (evidence.sum() or 1)
+        evidence = covered**3 * np.where(is_prose, 1, _HEADING_EVIDENCE)
+        stands_out = covered * evidence / (evidence.sum() or 1)
+        alone_covers = presence @ (rarity * (in_play @ presence == 1)) / (rarity.sum() or 1)
+        is_aside = (alone_covers > _AN_ASIDE) & (in_play > 0)
+        self.answers = self.strength * np.where(is_aside, covered, stands_out)
 
     def scale(self, values: np.ndarray) -> np.ndarray:
         """Values scaled so that the largest is the query's strength."""

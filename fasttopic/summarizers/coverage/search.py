@@ -1,5 +1,6 @@
 """The search for the sentences that cover most: greedy, then swaps."""
 
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,47 +21,42 @@ class Choice(NamedTuple):
 NOTHING = Choice(np.empty(0, np.int64), np.empty(0))
 
 
+@dataclass(frozen=True)
 class Search:
     """Fills a budget. Gains are divided by `sizes`, and are at most `bounds`."""
 
-    def __init__(
-        self,
-        candidates: coverage.Candidates,
-        budget: Selection,
-        sizes: np.ndarray,
-        bounds: np.ndarray,
-    ) -> None:
-        self._candidates, self._budget = candidates, budget
-        self._sizes, self._bounds = sizes, bounds
+    candidates: coverage.Candidates
+    likeness: coverage.Likeness
+    budget: Selection
+    sizes: np.ndarray
+    bounds: np.ndarray
 
-    def extend(self, picks: np.ndarray, allowed: np.ndarray, by_rate: bool = True) -> Choice:
-        """Add allowed sentences to `picks`, by gain per size or else by gain alone."""
-        sizes = self._sizes if by_rate else np.ones_like(self._sizes)
-        chosen, gains = np.empty(len(sizes), np.int64), np.empty(len(sizes))
-        chosen[: len(picks)] = picks
-        n_chosen = coverage.fill(
-            self._candidates,
-            self._budget.costs,
-            sizes,
-            np.where(allowed, self._bounds / sizes, -1),
-            self._candidates.values.copy(),
-            chosen,
-            gains,
-            len(picks),
-            self._budget.room,
-            self._budget.may_overflow,
+    def extend(self, picks: np.ndarray, allowed: np.ndarray) -> Choice:
+        """Add allowed sentences to `picks`, greedily."""
+        n_sentences, values = len(self.sizes), self.candidates.values
+        state = coverage.State(
+            picks=np.resize(picks, n_sentences),
+            gains=np.empty(n_sentences),
+            bounds=np.where(allowed, self.bounds / self.sizes, -1),
+            is_said=np.zeros(n_sentences, bool),
+            worth=values.copy(),
+            holder=np.full(len(values), -1, np.int64),
         )
-        return Choice(chosen[:n_chosen], gains[:n_chosen])
+        budget = self.budget
+        problem = self.candidates, self.likeness, budget.costs, self.sizes
+        n_picks = coverage.fill(*problem, state, len(picks), budget.room, budget.may_overflow)
+        return Choice(state.picks[:n_picks], state.gains[:n_picks])
 
     def swap(self, choice: Choice, allowed: np.ndarray) -> Choice:
         """Give up each pick in turn, last first, for whatever then adds more than it did.
 
         Greed by rate leaves part of the budget unused, which a longer sentence can often take.
         """
+        by_gain_alone = replace(self, sizes=np.ones_like(self.sizes))
         for pick in choice.picks[::-1][:_MOST_SWAPS]:
             others = allowed.copy()
             others[pick] = False
-            rival = self.extend(choice.picks[choice.picks != pick], others, by_rate=False)
+            rival = by_gain_alone.extend(choice.picks[choice.picks != pick], others)
             if rival.gains.sum() > choice.gains.sum():
                 choice = rival
         return choice
