@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
-from fasttopic.kernels.jit import kernel
+from fasttopic.kernels.jit import inlined, kernel
 from fasttopic.kernels.lcs import count_union_lcs, measure_lcs
 from fasttopic.kernels.overlap import count_ngrams, count_skip_bigrams, count_unigrams
 from fasttopic.kernels.pooling import pool_references
@@ -25,13 +24,12 @@ class Plan(NamedTuple):
     as_script: bool
 
 
-@register_jitable(inline="always")
 def count_matches(
     references: Texts, summaries: Texts, pairs: np.ndarray, kind: int, size: int, counts: np.ndarray
 ) -> None:
     """Fill `counts` (see texts.py). `size` is the order of N, or the reach of S and SU.
 
-    Called from Python this stays Python, so only the kernels that are used get compiled.
+    This is plain Python, so that only the kernels that are used get compiled.
     """
     if kind == _N and size == 1:
         count_unigrams(references, summaries, pairs, counts)
@@ -43,6 +41,9 @@ def count_matches(
         count_union_lcs(references, summaries, pairs, counts)
     else:
         count_skip_bigrams(references, summaries, pairs, size, kind == _SU, counts)
+
+
+_count_matches = inlined(count_matches)
 
 
 @kernel
@@ -60,5 +61,5 @@ def score_first_text(
     counts = np.empty((len(pairs), 3), np.float64)
     for m in range(len(scores)):
         kind, size, way = plan.metrics[m, 0], plan.metrics[m, 1], plan.metrics[m, 2]
-        count_matches(texts, texts, pairs, kind, size, counts)
+        _count_matches(texts, texts, pairs, kind, size, counts)
         pool_references(counts, pairs, way, plan.jackknife, 1.0, plan.as_script, scores[m : m + 1])
