@@ -12,6 +12,8 @@ from scipy import sparse
 
 from fasttopic.kernels.samples import Sample, add_sample, overlap_with
 
+_TOPICS_AT_ONCE = 64  # between two chances for Ctrl-C
+
 
 class SampleSums:
     """Counts and alpha summed over samples, each relabelled to match the sum so far."""
@@ -35,7 +37,9 @@ class SampleSums:
     def add_chain(self, other: "SampleSums") -> np.ndarray:
         """Add another chain's sums, and return which of its topics went to each of these."""
         # Sparse, because a topic holds few of the words, and because it keeps BLAS's threads out.
-        overlap = sparse.csr_array(other.topic_word).sqrt() @ np.sqrt(self.topic_word.T, order="C")
+        own = np.sqrt(self.topic_word.T, order="C")
+        parts = np.array_split(other.topic_word, 1 + len(self.totals) // _TOPICS_AT_ONCE)
+        overlap = np.vstack([sparse.csr_array(part).sqrt() @ own for part in parts])
         order = self._match(overlap, other.totals).argsort()
         self.topic_word += other.topic_word[order]
         self.doc_topic += other.doc_topic.take(order, axis=1)

@@ -197,7 +197,7 @@ def _check_prior(name: str, value: object) -> float:
 
 
 def _check_alpha(alpha: Any, ks: list[int]) -> Alpha:
-    if not (isinstance(alpha, list | tuple) or getattr(alpha, "ndim", 0)):
+    if not (isinstance(alpha, list | tuple) or getattr(alpha, "ndim", 0) > 0):
         return _check_prior("alpha", alpha)
     if wrong := set(ks) - {len(alpha)}:
         raise InputError(

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fasttopic.kernels.samples import Sample, log_likelihoods, overlap_with
+from fasttopic.models import alignment
 from fasttopic.models.alignment import SampleSums, merge_chains
 from fasttopic.models.checks import check_counts
 from fasttopic.models.diagnostics import log_harmonic_mean, split_rhat
@@ -41,7 +42,8 @@ def summed(samples, labellings):
 
 
 @pytest.mark.parametrize("n_chains", [1, 3])
-def test_permuted_topics_are_realigned_within_and_across_chains(n_chains):
+def test_permuted_topics_are_realigned_within_and_across_chains(n_chains, monkeypatch):
+    monkeypatch.setattr(alignment, "_TOPICS_AT_ONCE", 4)
     rng = np.random.default_rng(1)
     samples = np.array([noisy_topics(rng) for _ in range(6)])
     labellings = np.array([np.arange(N_TOPICS), *(rng.permutation(N_TOPICS) for _ in range(5))])
