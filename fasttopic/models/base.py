@@ -196,8 +196,13 @@ class CountModel(ABC):
         return list(getattr(checked, "words", checked))
 
     def _top_columns(self, n_words: int) -> np.ndarray:
-        n_words = check_integer("n_words", n_words)
-        return np.array([np.argsort(-row, kind="stable")[:n_words] for row in self.components_])
+        n_words = min(check_integer("n_words", n_words), self.n_features_in_)
+
+        def heaviest(row: np.ndarray) -> np.ndarray:
+            columns = np.flatnonzero(row >= np.partition(row, -n_words)[-n_words])
+            return columns[np.argsort(-row[columns], kind="stable")[:n_words]]
+
+        return np.array([heaviest(row) for row in self.components_])
 
 
 class TopicModel(CountModel):

@@ -76,6 +76,10 @@ def test_top_words_are_the_heaviest_first(make):
             model.top_words(vocabulary)
 
 
+def test_equally_heavy_words_come_in_column_order():
+    assert ft.LDA(1, n_iter=1).fit([[2, 5, 2, 2, 5]]).top_words(list("abcde"), 3) == [list("bea")]
+
+
 @pytest.mark.parametrize("name", ["PLSA", "LDA"])
 def test_the_pyldavis_arrays_describe_the_corpus(name):
     counts, vocabulary = ft.count_terms(TEXTS)
