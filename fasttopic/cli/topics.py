@@ -57,6 +57,8 @@ def topics(
 
     A PATH is a file, a folder, a data set of many clusters, or - for standard input.
     """
+    if arguments := assignments.keys() & {"documents", "progress"}:
+        raise InputError(f"--set takes options of the model or the text, not {min(arguments)!r}")
     if output is not None:
         _check_output(output, overwrite)  # now, since a fit may take minutes
     from fasttopic.corpus.pooled import read_corpus
@@ -65,7 +67,7 @@ def topics(
     corpus = read_corpus(*paths, encoding=encoding, text_column=text_column)
     shared.announce_compilation()
     with shared.progress_bar("Fitting") as bar:
-        found = find_topics(corpus, **{**settings, **assignments, "progress": bar})
+        found = find_topics(corpus, progress=bar, **settings | assignments)
     try:
         if output is not None:  # before printing, which `| head` may cut short
             _check_output(output, overwrite)

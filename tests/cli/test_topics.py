@@ -73,6 +73,7 @@ def test_set_reaches_the_model_and_the_text_pass(tmp_path):
         (["missing.txt"], "missing.txt"),
         ([HARBOUR, "-k", 0], "n_topics"),
         ([HARBOUR, "--set", "colour=red"], "colour"),
+        ([HARBOUR, "--set", "documents=1"], "documents"),
         ([HARBOUR, "-o", "missing/model"], "missing/model"),
         ([HARBOUR, "-o", ".", "--overwrite"], "regular file"),
     ],
