@@ -1,43 +1,33 @@
 """PLSA beside scikit-learn's NMF with Kullback-Leibler loss, which fits the same model."""
 
-import functools
-
 import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.decomposition import NMF, TruncatedSVD
 
 import fasttopic as ft
+from benchmarks.cores import THREAD_COUNTS
 from fasttopic.text.options import TextOptions
 from fasttopic.text.sentences import find_sentences
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 YEARS = (2002, 2006, 2007)
+SMALL = "PLSA, sentences of three clusters"
 
 
-def plsa(counts, n_topics, n_iter, threads, init="documents"):
-    model = ft.PLSA(n_topics, init=init, max_iter=n_iter, tol=0, n_jobs=threads).fit(counts)
+def plsa(counts, n_topics, n_iter, threads=1, **options):
+    model = ft.PLSA(n_topics, max_iter=n_iter, tol=0, n_jobs=threads, **options).fit(counts)
     return model.doc_topic_, model.components_
 
 
-def nmf(counts, n_topics, n_iter, threads, init="random"):
+def nmf(counts, n_topics, n_iter, threads=1, init="random"):
     options = {"solver": "mu", "beta_loss": "kullback-leibler", "tol": 0, "random_state": 0}
     model = NMF(n_topics, init=init, max_iter=n_iter, **options)
     return model.fit_transform(counts), model.components_
 
 
-CONTENDERS = {
-    "fasttopic": plsa,
-    "fasttopic, random start": functools.partial(plsa, init="random"),
-    "scikit-learn KL-NMF": nmf,
-    "scikit-learn KL-NMF, SVD start": functools.partial(nmf, init="nndsvda"),
-}
-MAIN_CONTENDERS = ["fasttopic", "scikit-learn KL-NMF"]
-LSI_CONTENDERS = {
-    "fasttopic": ft.LSI,
-    "scikit-learn TruncatedSVD, exact": functools.partial(TruncatedSVD, algorithm="arpack"),
-    "scikit-learn TruncatedSVD, randomized": TruncatedSVD,
-}
+OURS, RIVAL = "fasttopic", "scikit-learn KL-NMF"
+CONTENDERS = {OURS: plsa, RIVAL: nmf}
 
 
 def likelihood(counts, doc_weights, word_weights):
@@ -68,8 +58,9 @@ def small(clusters):
 
 
 @pytest.fixture(scope="module")
-def documents(clusters):
-    return [doc.text for year in YEARS for cluster in clusters(year) for doc in cluster.documents]
+def documents(clusters, duc):
+    n = None if duc else 35  # about as many tokens
+    return [doc.text for year in YEARS for each in clusters(year, n) for doc in each.documents]
 
 
 @pytest.fixture(scope="module")
@@ -85,44 +76,90 @@ def corpus(documents):
     return [as_rivals_like_it(ft.count_terms(documents)[0])]
 
 
-def race_fits(race, what, contender, matrices, n_topics, n_iter, threads=1):
+def race_fits(race, task, contender, matrices, *sizes, threads=1, note="", **options):
+    """`sizes` are the numbers of topics and of iterations."""
+
     def fit_all():
-        return [CONTENDERS[contender](counts, n_topics, n_iter, threads) for counts in matrices]
+        return [CONTENDERS[contender](counts, *sizes, threads, **options) for counts in matrices]
 
     def quality(fits):
-        scores = [likelihood(counts, *fit) for counts, fit in zip(matrices, fits, strict=True)]
-        return f"log-likelihood {np.mean(scores):.3f} a token"
+        return f"log-likelihood {mean_likelihood(matrices, fits):.3f} a token{note}"
 
-    task = f"PLSA, {what}, K={n_topics}, {n_iter} iterations" + ", two threads" * (threads == 2)
-    is_ours = contender.startswith("fasttopic")
-    rounds = (15 if is_ours else 2) if len(matrices) > 1 else (2 if is_ours else 1)
+    is_ours = contender == OURS
+    rounds = (15 if len(matrices) > 1 else 2) if is_ours else 1
     race(task, contender, fit_all, rounds=rounds, warm_up=is_ours, threads=threads, quality=quality)
+
+
+def mean_likelihood(matrices, fits):
+    return np.mean([likelihood(counts, *fit) for counts, fit in zip(matrices, fits, strict=True)])
 
 
 @pytest.mark.parametrize("contender", CONTENDERS)
 @pytest.mark.parametrize(("n_topics", "n_iter"), [(192, 100), (192, 20), (16, 100)])
 def test_sentences(race, small, contender, n_topics, n_iter):
-    race_fits(race, "sentences of three clusters", contender, small, n_topics, n_iter)
+    task = f"{SMALL}, K={n_topics}, {n_iter} iterations"
+    race_fits(race, task, contender, small, n_topics, n_iter)
 
 
-@pytest.mark.parametrize("contender", MAIN_CONTENDERS)
+@pytest.mark.parametrize(("contender", "init"), [(OURS, "spread"), (RIVAL, "nndsvda")])
+def test_the_better_start_of_each(race, small, contender, init):
+    task = f"{SMALL}, K=192, 100 iterations, the rival starting from an SVD"
+    race_fits(race, task, contender, small, 192, 100, init=init)
+
+
+@pytest.mark.parametrize("contender", CONTENDERS)
+def test_from_noise(race, small, contender):
+    task = f"{SMALL}, K=192, 100 iterations, both starting from noise"
+    race_fits(race, task, contender, small, 192, 100, init="random")
+
+
+@pytest.mark.parametrize("contender", CONTENDERS)
+def test_from_noise_to_a_common_likelihood(race, small, contender):
+    """Noise is the summarizer's start. Untimed fits find the iterations that ours needs."""
+    n_iter = 20
+    task = f"{SMALL}, K=192, from noise to within 0.5% of the rival's {n_iter}-iteration likelihood"
+    if contender == OURS:
+        goal = 1.005 * mean_likelihood(small, [nmf(counts, 192, n_iter) for counts in small])
+
+        def reaches_goal(n):
+            return mean_likelihood(small, [plsa(m, 192, n, init="random") for m in small]) >= goal
+
+        n_iter = next(filter(reaches_goal, range(1, 100)))
+    note = f" after {n_iter} iterations"
+    race_fits(race, task, contender, small, 192, n_iter, note=note, init="random")
+
+
+@pytest.mark.parametrize("contender", CONTENDERS)
 def test_a_hundred_times_the_sentences(race, large, contender):
-    race_fits(race, "100 times a cluster's sentences", contender, large, 192, 20)
+    task = "PLSA, 100 times a cluster's sentences, K=192, 20 iterations"
+    race_fits(race, task, contender, large, 192, 20)
 
 
-@pytest.mark.parametrize("contender", MAIN_CONTENDERS)
-@pytest.mark.parametrize(("n_topics", "threads"), [(20, 1), (100, 1), (100, 2)])
+@pytest.mark.parametrize(
+    ("contender", "n_topics", "threads"),
+    [
+        *((contender, n_topics, 1) for n_topics in (20, 100) for contender in CONTENDERS),
+        *((OURS, 100, threads) for threads in THREAD_COUNTS[1:]),  # the rival's loop is serial
+    ],
+)
 def test_corpus(race, corpus, contender, n_topics, threads):
-    race_fits(race, "all documents as one corpus", contender, corpus, n_topics, 30, threads)
+    task = f"PLSA, all documents as one corpus, K={n_topics}, 30 iterations"
+    race_fits(race, task, contender, corpus, n_topics, 30, threads=threads)
 
 
-@pytest.mark.parametrize("contender", LSI_CONTENDERS)
-def test_lsi(race, small, contender):
-    def fit_all():
-        return [LSI_CONTENDERS[contender](128, random_state=0).fit(counts) for counts in small]
+@pytest.mark.parametrize("contender", [OURS, "scikit-learn TruncatedSVD"])
+@pytest.mark.parametrize(
+    ("kind", "algorithm"), [("exact", "arpack"), ("approximate", "randomized")]
+)
+def test_lsi(race, small, contender, kind, algorithm):
+    def fit(counts):
+        if contender == OURS:
+            return ft.LSI(128).fit(counts)
+        return TruncatedSVD(128, algorithm=algorithm, random_state=0).fit(counts)
 
     def quality(models):
         kept = [np.square(model.singular_values_).sum() for model in models]
         return f"{sum(kept) / sum(counts.power(2).sum() for counts in small):.1%} of squares kept"
 
-    race("LSI, sentences of three clusters, K=128", contender, fit_all, quality=quality)
+    task = f"LSI, sentences of three clusters, K=128, beside an {kind} SVD"
+    race(task, contender, lambda: list(map(fit, small)), quality=quality)

@@ -1,5 +1,6 @@
 """The summary page and `fasttopic topics`, through the library and the command line."""
 
+import functools
 import subprocess
 import sys
 
@@ -9,6 +10,8 @@ from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import CountVectorizer
 
 import fasttopic as ft
+from fasttopic.models.checks import check_counts
+from fasttopic.models.coherence import coherence
 from fasttopic.report.page import summary_page
 from fasttopic.report.topics import find_topics
 
@@ -49,6 +52,13 @@ def scikit_learn_topics(texts):
 CONTENDERS = {"fasttopic": our_topics, "scikit-learn KL-NMF, words only": scikit_learn_topics}
 
 
+def mean_coherence(texts, topics):
+    """NPMI of the listed words as they stand in the texts, so that both are judged alike."""
+    words, columns = np.unique(np.array(topics, str), return_inverse=True)
+    counts = check_counts(CountVectorizer(vocabulary=words).transform(texts))
+    return f"NPMI {coherence(counts, columns, 'npmi').mean():.2f}"
+
+
 def rounds(texts):
     return 5 if len(texts) < 100 else 1
 
@@ -63,7 +73,10 @@ def test_page(race, size, texts):
 @pytest.mark.parametrize("contender", CONTENDERS)
 def test_topics(race, size, texts, contender):
     task = f"Raw text to {N_TOPICS} described topics, {size}"
-    race(task, contender, lambda: CONTENDERS[contender](texts), rounds=rounds(texts))
+    quality = functools.partial(mean_coherence, texts)
+    race(
+        task, contender, lambda: CONTENDERS[contender](texts), rounds=rounds(texts), quality=quality
+    )
 
 
 @pytest.mark.parametrize("command", ["summarize --format html", "topics", "topics --model lda"])
