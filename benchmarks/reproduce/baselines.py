@@ -4,7 +4,7 @@ from benchmarks.reproduce.study import METRICS, all_metrics, markdown, score_as_
 
 METHODS = (
     *("lead", "random", "sumbasic", "textrank", "klsum", "lexrank"),
-    *("lsi", "plsa", "coverage", "oracle"),
+    *("lsi", "plsa", "oracle"),
 )
 
 

@@ -10,11 +10,10 @@ import numba
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# numba's cache misses edits to anything outside a kernel's own file, so the files that kernels
-# share go into the name each kernel is cached under.
-_SHARED_FILES = ("alpha.py", "draws.py", "jit.py", "texts.py", "vectors.py")
-_SHARED_SOURCE = b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED_FILES)
-_CACHE_SUFFIX = f"_{zlib.crc32(_SHARED_SOURCE):08x}"
+# numba's cache misses edits to anything outside a kernel's own file, and kernels call one another.
+# So a digest of all their files goes into the name that each is cached under.
+_SOURCE = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_CACHE_SUFFIX = f"_{zlib.crc32(_SOURCE):08x}"
 
 
 def kernel(function: F) -> F:
