@@ -18,14 +18,15 @@ Stretches = Generator[int, None, T]
 
 
 def count_jobs(n_jobs: int | None) -> int:
-    """Resolve `n_jobs` as scikit-learn does: -1 is every usable core, and None is one."""
+    """Resolve `n_jobs` as scikit-learn does: -1 is every usable core, -2 all but one, None one."""
     if n_jobs is None:
         return 1
-    if check_integer("n_jobs", n_jobs, -1, 4096) == 0:
+    if check_integer("n_jobs", n_jobs, -4096, 4096) == 0:
         raise InputError("n_jobs must be positive, or -1 for every core, not 0")
     if n_jobs > 0:
         return int(n_jobs)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max((usable or 1) + 1 + int(n_jobs), 1)
 
 
 def run_side_by_side(

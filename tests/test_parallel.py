@@ -1,6 +1,6 @@
 import pytest
 
-from fasttopic.parallel import run_side_by_side
+from fasttopic.parallel import count_jobs, run_side_by_side
 
 
 def count_to(n):
@@ -25,3 +25,8 @@ def test_an_error_stops_the_other_tasks():
 
     with pytest.raises(ArithmeticError):
         run_side_by_side([count_to(10**12), fail()], 2)
+
+
+def test_negative_numbers_of_jobs_count_back_from_every_core():
+    assert count_jobs(-2) == max(count_jobs(-1) - 1, 1)
+    assert count_jobs(-4096) == 1

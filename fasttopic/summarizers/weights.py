@@ -66,7 +66,9 @@ def read_weights(path: str | os.PathLike[str], method: str) -> dict[str, float]:
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{path}: not a weights file as `fasttopic tune` writes it") from error
     if version != WEIGHTS_FORMAT:
-        raise InputError(f"{path}: weights format {version} needs a newer fasttopic")
+        raise InputError(
+            f"{path}: weights format {version!r} is not {WEIGHTS_FORMAT}; use a newer fasttopic"
+        )
     if tuned_for != method:
         raise InputError(f"{path}: these weights are for the method {tuned_for}, not {method}")
     return weights
