@@ -38,6 +38,7 @@ INPUTS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore::fasttopic.errors.InputWarning")  # a query may match nothing
 @pytest.mark.parametrize("contender", ["fasttopic", "sumy's TextRank"])
 @pytest.mark.parametrize("size", INPUTS)
 def test_default_method(race, clusters, size, contender):

@@ -10,6 +10,8 @@ import click
 from matplotlib.figure import Figure
 
 OURS = "fasttopic"
+#: Contenders that do not do the task, but show what part of its time is not ours to save.
+YARDSTICKS = ("importing numba and scipy.sparse", "summarize alone, in a loop")
 SECTIONS = {
     "summarize": "Summaries and start-up",
     "baselines": "Baselines and the LDA summarizers",
@@ -82,7 +84,7 @@ def draw(races, path):
         f"{task.replace('`', '')} · {rival}": contenders[rival][0] / contenders[OURS][0]
         for section in races.values()
         for (task, threads), contenders in section.items()
-        if threads == 1 and (rival := fastest_rival(contenders))
+        if threads == 1 and (rival := fastest_rival(contenders)) and rival not in YARDSTICKS
     }
     figure = Figure(figsize=(11, 0.24 * len(bars) + 0.8), layout="constrained")
     axes = figure.subplots()

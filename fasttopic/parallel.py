@@ -1,5 +1,6 @@
 """Threads for kernels that release the GIL, with progress and a prompt Ctrl-C."""
 
+import gc
 import os
 import threading
 from collections.abc import Callable, Generator, Sequence
@@ -27,6 +28,13 @@ def count_jobs(n_jobs: int | None) -> int:
         return int(n_jobs)
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max((usable or 1) + 1 + int(n_jobs), 1)
+
+
+def collect_garbage_rarely() -> None:
+    """For a process of our own. numba's import makes many lasting objects, and collecting among
+    them again and again would take a fifth of a short run.
+    """
+    gc.set_threshold(200_000)
 
 
 def run_side_by_side(

@@ -16,6 +16,8 @@ from contextlib import suppress
 from queue import LifoQueue, SimpleQueue
 from typing import Any
 
+from fasttopic.parallel import collect_garbage_rarely
+
 _THREAD_VARIABLES = (
     *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
     *("VECLIB_MAXIMUM_THREADS", "RAYON_NUM_THREADS"),
@@ -124,6 +126,7 @@ def _start() -> Any:
 
 def serve() -> None:
     """A worker's life: take tasks from standard input and answer on standard output."""
+    collect_garbage_rarely()
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not end up among the answers
     tasks: SimpleQueue[bytes] = SimpleQueue()

@@ -11,6 +11,7 @@ import click
 
 import fasttopic
 from fasttopic.errors import InputError, InputWarning
+from fasttopic.parallel import collect_garbage_rarely
 
 _COMMANDS = ("summarize", "batch", "evaluate", "tune", "topics", "methods")
 _INTERRUPTED = 130
@@ -61,10 +62,8 @@ def main() -> None:
     # Threads come from --jobs alone, and starting BLAS's own would slow every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    # numba's import makes many lasting objects. Collecting among them, again and again while it
-    # loads and once more at exit, would take a third of a short run.
-    gc.set_threshold(200_000)
+    collect_garbage_rarely()
     try:
         cli(prog_name="fasttopic")
     finally:
-        gc.freeze()
+        gc.freeze()  # spares one more collection, at exit

@@ -1,6 +1,5 @@
 """What a summarization method is: its options, and one call from a task to a selection."""
 
-import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -63,7 +62,7 @@ class Method(ABC):
 
     def options(self) -> dict[str, Any]:
         """The value of every option."""
-        return dataclasses.asdict(self)
+        return dict(vars(self))
 
 
 def option(default: Any, description: str) -> Any:

@@ -56,12 +56,13 @@ def detect_language(texts: Sequence[str]) -> str:
         for text in sampled
         for word in split_words(_middle(text, _SAMPLE_CHARACTERS // len(sampled)))
     ]
+    frequency = Counter(words)
 
     def fit(code: str) -> float:
         stop_words = stop_words_of(code)
         # A single letter is a stop word in too many languages to tell much.
-        hits = (min(len(word), 2) / 2 for word in words if word in stop_words)
-        return sum(hits) / max(len(words), 1)
+        hits = (frequency[word] * min(len(word), 2) for word in stop_words.intersection(frequency))
+        return sum(hits) / 2 / max(len(words), 1)
 
     if fit("en") >= _SURELY_ENGLISH:
         return "en"

@@ -45,10 +45,13 @@ class Tokens(NamedTuple):
         found = np.append(known, UNKNOWN)[positions] == self.ids
         return self._replace(ids=np.where(found, positions, UNKNOWN))
 
+    def count_texts(self, n_ids: int) -> np.ndarray:
+        """For each id below `n_ids`, how many texts hold it."""
+        return np.bincount(self._cells(n_ids)[0] % n_ids, minlength=n_ids)
+
     def counts(self, n_ids: int) -> csr_array:
         """How often each id below `n_ids` is in each text."""
-        kept = self.below(n_ids)
-        cells, counts = np.unique(kept.rows * np.int64(n_ids) + kept.ids, return_counts=True)
+        cells, counts = self._cells(n_ids)
         indptr = np.searchsorted(cells, np.arange(self.n_rows + 1) * n_ids)
         arrays = (
             counts.astype(np.int32),
@@ -56,6 +59,10 @@ class Tokens(NamedTuple):
             indptr.astype(np.int32),
         )
         return csr_array(arrays, shape=(self.n_rows, n_ids))
+
+    def _cells(self, n_ids: int) -> tuple[np.ndarray, np.ndarray]:
+        kept = self.below(n_ids)
+        return np.unique(kept.rows * np.int64(n_ids) + kept.ids, return_counts=True)
 
 
 @dataclass(frozen=True)

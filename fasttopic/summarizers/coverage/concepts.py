@@ -20,6 +20,7 @@ class Concepts:
         has_term: Which hold more than stop words.
         counts: Sentences by concepts.
         presence: Concepts by sentences, 1 where `counts` is positive.
+        terms: Sentences by terms, likewise.
     """
 
     def __init__(self, sentences: Sentences) -> None:
@@ -34,11 +35,16 @@ class Concepts:
         )
         self.is_pair = np.arange(len(self)) >= len(self.words)
         self.has_term = np.minimum(self.left, self.right) < len(sentences.vocabulary)
-        self.counts = self._count(sentences.tokens, pairs._replace(ids=pair_ids))
-        self.presence = mark_entries(self.counts).T
+        self.counts = self._join(sentences.tokens, pairs._replace(ids=pair_ids)).counts(len(self))
+        self.presence = _mark_entries(self.counts).T
+        self.terms = _mark_entries(sentences.counts)
 
     def __len__(self) -> int:
         return len(self.left)
+
+    def count_sentences_with_terms(self, in_play: np.ndarray) -> np.ndarray:
+        """For each term, how many of the sentences `in_play` (0 or 1) hold it."""
+        return (self.presence @ in_play)[: self.terms.shape[1]]
 
     def name(self, concept: int) -> str:
         """A concept as it reads."""
@@ -50,13 +56,12 @@ class Concepts:
         tokens = self._sentences.vocabulary.encode(texts, self._sentences.stop_words)
         digits = np.where(tokens.ids == UNKNOWN, self._base - 1, tokens.ids)
         pairs = ngrams(tokens._replace(ids=digits), 2, self._base).renumbered(self._pair_keys)
-        counts = self._count(tokens, pairs.where(pairs.ids != UNKNOWN))
-        return np.bincount(counts.indices, minlength=len(self))
+        return self._join(tokens, pairs.where(pairs.ids != UNKNOWN)).count_texts(len(self))
 
-    def _count(self, singles: Tokens, pairs: Tokens) -> csr_array:
-        return singles.joined(pairs._replace(ids=pairs.ids + len(self.words))).counts(len(self))
+    def _join(self, singles: Tokens, pairs: Tokens) -> Tokens:
+        return singles.joined(pairs._replace(ids=pairs.ids + len(self.words)))
 
 
-def mark_entries(counts: csr_array) -> csr_array:
+def _mark_entries(counts: csr_array) -> csr_array:
     """A matrix with 1 for each entry of `counts`."""
     return csr_array((np.ones(counts.nnz), counts.indices, counts.indptr), counts.shape)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fasttopic.summarizers.coverage.concepts import Concepts, mark_entries
+from fasttopic.summarizers.coverage.concepts import Concepts
 from fasttopic.summarizers.coverage.relevance import Relevance
 from fasttopic.summarizers.method import Task
 from fasttopic.text.layout import count_quotation_marks
@@ -69,7 +69,7 @@ def describe_concepts(
     lead = 1 / (1 + sentences.position)
     lead_context, nearby_context = context(lead), context(relevance.nearby)
     n_tokens = np.bincount(sentences.tokens.rows, minlength=len(sentences))
-    terms = mark_entries(sentences.counts)
+    terms = concepts.terms
     breadth = terms @ log_documents[:n_terms] / np.maximum(np.diff(terms.indptr), 1)
     capitals = [0 if text.isupper() else len(_CAPITAL.findall(text)) for text in sentences.texts]
     selection = task.new_selection()
@@ -105,8 +105,7 @@ def _count_documents(sentences: Sentences, concepts: Concepts, in_play: np.ndarr
     counts = concepts.counts
     rows = np.repeat(np.arange(len(sentences)), np.diff(counts.indptr))
     entries = Tokens(counts.indices, sentences.document[rows], len(sentences.cluster.documents))
-    by_document = entries.where(in_play[rows] > 0).counts(len(concepts))
-    return np.bincount(by_document.indices, minlength=len(concepts))
+    return entries.where(in_play[rows] > 0).count_texts(len(concepts))
 
 
 def _mark_kinds(sentences: Sentences, concepts: Concepts) -> Columns:

@@ -61,8 +61,8 @@ class Coverage(WeightedMethod[Features]):
         models = task.fit_once((self.name, self.n_topics), lambda: self._fit_topics(task))
         reads = task.fit_once("readability", lambda: rate_sentences(sentences))
         query = weigh_query(task)
-        in_play = find_sentences_in_play(task, query).astype(float)
-        relevance = Relevance(sentences.counts, query, in_play, reads < Reads.NOT_AS_PROSE)
+        in_play = find_sentences_in_play(task, concepts, query).astype(float)
+        relevance = Relevance(concepts, query, in_play, reads < Reads.NOT_AS_PROSE)
         topics = [model.doc_topic for model in models]
         columns = describe_concepts(task, concepts, in_play, relevance, topics)
         return Features(concepts, columns, in_play, reads, relevance, models)

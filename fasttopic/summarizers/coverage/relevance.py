@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from fasttopic.summarizers.coverage.concepts import mark_entries
+from fasttopic.summarizers.coverage.concepts import Concepts
 from fasttopic.summarizers.method import Task
 from fasttopic.text.vocabulary import Vocabulary
 
@@ -41,7 +41,7 @@ def _columns(terms: set[str], vocabulary: Vocabulary) -> list[int]:
     return columns
 
 
-def find_sentences_in_play(task: Task, query: np.ndarray) -> np.ndarray:
+def find_sentences_in_play(task: Task, concepts: Concepts, query: np.ndarray) -> np.ndarray:
     """Which sentences the summary may draw on. Warns if the query finds none."""
     sentences, budget = task.sentences, task.new_selection()
     vocabulary, documents = sentences.vocabulary, sentences.cluster.documents
@@ -61,15 +61,16 @@ def find_sentences_in_play(task: Task, query: np.ndarray) -> np.ndarray:
         sentences.document
     ]
     # The answer may be an aside in a document about something else.
-    presence = mark_entries(sentences.counts)
-    rarity = _rarity(presence, query, np.ones(len(sentences)))
-    found_nowhere_else = rarity * (in_play @ presence == 0)
-    return in_play | (presence @ found_nowhere_else > _AN_ASIDE * rarity.sum())
+    rarity = _rarity(
+        query, concepts.count_sentences_with_terms(np.ones(len(sentences))), len(sentences)
+    )
+    found_nowhere_else = rarity * (concepts.count_sentences_with_terms(in_play * 1.0) == 0)
+    return in_play | (concepts.terms @ found_nowhere_else > _AN_ASIDE * rarity.sum())
 
 
-def _rarity(presence: csr_array, query: np.ndarray, in_play: np.ndarray) -> np.ndarray:
-    """The idf of the query's terms, over the sentences in play."""
-    return np.minimum(query, 1) * np.log((in_play.sum() + 1) / (in_play @ presence + 0.5))
+def _rarity(query: np.ndarray, frequency: np.ndarray, n_sentences: float) -> np.ndarray:
+    """The idf of the query's terms."""
+    return np.minimum(query, 1) * np.log((n_sentences + 1) / (frequency + 0.5))
 
 
 def _find_subject(counts: csr_array, query: np.ndarray, can_fill: np.ndarray) -> np.ndarray:
@@ -79,26 +80,29 @@ def _find_subject(counts: csr_array, query: np.ndarray, can_fill: np.ndarray) ->
     step discounts common words much, or a folder on one subject would split along its rare ones.
     `can_fill` is each document's length in budgets: too little text is widened to related text.
     """
-    n_documents = counts.shape[0]
-    presence = mark_entries(counts)
-    document_frequency = presence.sum(axis=0)
-    idf = np.log1p(n_documents / document_frequency)
-    lengths = counts.sum(axis=1)
-    row = np.repeat(np.arange(n_documents), np.diff(counts.indptr))
+    n_documents, n_terms = counts.shape
+    # Sums over the entries, since SciPy's calls would cost a small cluster more than the work.
+    row, term = np.repeat(np.arange(n_documents), np.diff(counts.indptr)), counts.indices
 
+    def by_document(values: np.ndarray) -> np.ndarray:
+        return np.bincount(row, values, n_documents)
+
+    def by_term(values: np.ndarray | None) -> np.ndarray:
+        return np.bincount(term, values, n_terms)
+
+    document_frequency, lengths = by_term(None), by_document(counts.data)
+    idf = np.log1p(n_documents / document_frequency)
+    burstiness = np.sqrt(by_term(counts.data) / document_frequency)  # subject words come in runs
     saturation = 1.2 * (0.25 + 0.75 * lengths / lengths.mean())
-    burstiness = np.sqrt(counts.sum(axis=0) / document_frequency)  # subject words come in runs
-    term_weights = (query * idf * burstiness)[counts.indices]
-    bm25 = np.bincount(
-        row, term_weights * counts.data / (counts.data + saturation[row]), n_documents
-    )
+    hits = counts.data / (counts.data + saturation[row])
+    bm25 = by_document((query * idf * burstiness)[term] * hits)
     match = bm25 / bm25.max()
     seeds = match**4 / (match**4).sum()
 
-    weights = np.log1p(counts.data) * idf[counts.indices]
-    weights /= np.sqrt(np.bincount(row, weights**2))[row]
-    vectors = csr_array((weights, counts.indices, counts.indptr), counts.shape)
-    likeness = vectors @ ((seeds @ vectors) * (seeds @ presence) ** 2)
+    vectors = np.log1p(counts.data) * idf[term]
+    vectors /= np.sqrt(by_document(vectors**2))[row]
+    shared = by_term(seeds[row] * vectors) * by_term(seeds[row]) ** 2
+    likeness = by_document(vectors * shared[term])
     likeness /= (seeds * likeness).sum()
 
     relevance = np.sqrt(likeness * (match + 0.1))
@@ -118,19 +122,19 @@ class Relevance:
     """
 
     def __init__(
-        self, counts: csr_array, query: np.ndarray, in_play: np.ndarray, is_prose: np.ndarray
+        self, concepts: Concepts, query: np.ndarray, in_play: np.ndarray, is_prose: np.ndarray
     ) -> None:
-        presence = mark_entries(counts)
+        presence, frequency = concepts.terms, concepts.count_sentences_with_terms(in_play)
         self.strength = min(query.max(), 1.0)
         self.match = self.scale(np.sqrt(presence @ query) * in_play)
-        rarity = _rarity(presence, query, in_play)
+        rarity = _rarity(query, frequency, in_play.sum())
         covered = presence @ rarity * in_play / (rarity.sum() or 1)
         self.rare_match = self.scale(covered)
         reach = len(_WINDOW) // 2
         self.nearby = self.scale(np.convolve(self.match, _WINDOW)[reach:-reach])
         evidence = covered**3 * np.where(is_prose, 1, _HEADING_EVIDENCE)
         stands_out = covered * evidence / (evidence.sum() or 1)
-        alone_covers = presence @ (rarity * (in_play @ presence == 1)) / (rarity.sum() or 1)
+        alone_covers = presence @ (rarity * (frequency == 1)) / (rarity.sum() or 1)
         is_aside = (alone_covers > _AN_ASIDE) & (in_play > 0)
         self.answers = self.strength * np.where(is_aside, covered, stands_out)
 
