@@ -3,9 +3,12 @@
 They give the same numbers, except in Cyrillic: there rouge-score-rs keeps "1,200" as one token.
 """
 
+import json
 import os
 import random
 import string
+import subprocess
+import sys
 from functools import partial
 
 import pytest
@@ -133,3 +136,22 @@ def test_nist_protocol(race, systems):
     score = partial(ft.rouge_many, summaries, references, metrics, "duc", jackknife=True)
     task = "NIST's seven ROUGE metrics, jackknifed: 35 systems, 50 clusters, 4 references"
     race(task, "fasttopic", score, quality=mean_f)
+
+
+@pytest.mark.parametrize("n_clusters", [4, 1000])
+def test_evaluate_command(race, systems, tmp_path, n_clusters):
+    with (tmp_path / "data.jsonl").open("w") as data, (tmp_path / "out.jsonl").open("w") as out:
+        for i, (summary, references) in enumerate(systems[:n_clusters]):
+            cluster = {"id": i, "documents": ["Unread."], "references": list(references)}
+            print(json.dumps(cluster), file=data)
+            print(json.dumps({"id": i, "summary": summary}), file=out)
+    command = [
+        sys.executable,
+        "-m",
+        "fasttopic",
+        "evaluate",
+        "out.jsonl",
+        "--references=data.jsonl",
+    ]
+    run = partial(subprocess.run, command, check=True, capture_output=True, cwd=tmp_path)
+    race(f"fasttopic evaluate on {n_clusters:,} clusters, start-up included", "fasttopic", run)

@@ -18,7 +18,7 @@ SECTIONS = {
     "plsa": "PLSA and LSI",
     "lda": "LDA",
     "rouge": "ROUGE",
-    "batch": "Batch jobs and readers",
+    "batch": "Batch jobs",
     "report": "Pages and topics",
 }
 PACKAGES = (
