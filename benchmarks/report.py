@@ -93,7 +93,8 @@ def draw(races, path):
     axes.bar_label(drawn, [f"{ratio:.3g}" for ratio in bars.values()], padding=3, fontsize=8)
     axes.set(xscale="log", xlabel="Times as fast as the rival, on one thread")
     axes.set(
-        ylim=(len(bars) - 0.4, -0.6), xlim=(min(*bars.values(), 1) / 3, max(bars.values()) * 3)
+        ylim=(len(bars) - 0.4, -0.6),
+        xlim=(min([1, *bars.values()]) / 3, max([1, *bars.values()]) * 3),
     )
     axes.xaxis.set_major_formatter("{x:g}")
     axes.axvline(1, color="black", linewidth=0.8)
