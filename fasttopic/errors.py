@@ -2,9 +2,10 @@
 
 import importlib
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral, Real
 from types import ModuleType
+from typing import Any, TypeGuard
 
 
 class InputError(ValueError):
@@ -34,6 +35,11 @@ def check_choice(name: str, value: object, choices: Collection[object]) -> None:
     """Refuse a `value` that is not among `choices`."""
     if value not in list(choices):
         raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+
+
+def is_list(value: object) -> TypeGuard[Iterable[Any]]:
+    """Whether `value` holds items, as opposed to characters, bytes or keys."""
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:

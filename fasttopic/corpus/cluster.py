@@ -4,14 +4,14 @@ import datetime
 import re
 import reprlib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain, pairwise
 from numbers import Integral
 from typing import Any, Self
 
 from fasttopic.corpus.dates import parse_date
-from fasttopic.errors import InputError
+from fasttopic.errors import InputError, is_list
 
 # JSON can hold half of an emoji, which no encoder will write out again.
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -118,7 +118,7 @@ def _as_label(name: str, value: object) -> str | None:
 
 
 def _as_list(name: str, value: object) -> list[Any]:
-    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+    if not is_list(value):
         raise InputError(f"{name} must be a list, not {reprlib.repr(value)}")
     return list(value)
 

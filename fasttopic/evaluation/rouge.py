@@ -2,13 +2,13 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from itertools import chain, count
 from typing import Any
 
 import numpy as np
 
-from fasttopic.errors import InputError
+from fasttopic.errors import InputError, is_list
 from fasttopic.evaluation.counting import score_first, score_pairs
 from fasttopic.evaluation.lexicon import Lexicon
 from fasttopic.evaluation.presets import Settings, choose_settings
@@ -162,6 +162,6 @@ def _texts(name: str, values: Sequence[Any]) -> Sequence[str]:
 def _listed(name: str, values: Any) -> Sequence[Any]:
     if isinstance(values, (list, tuple)):
         return values
-    if isinstance(values, (str, bytes, Mapping, Set)) or not isinstance(values, Iterable):
+    if isinstance(values, Set) or not is_list(values):
         raise InputError(f"{name} must be a list, not {type(values).__name__}")
     return list(values)

@@ -2,13 +2,13 @@
 
 import functools
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from fasttopic.errors import InputError, check_choice, check_integer, check_number
+from fasttopic.errors import InputError, check_choice, check_integer, check_number, is_list
 from fasttopic.kernels.alpha import MAX_PRIOR, MIN_PRIOR
 from fasttopic.kernels.sentence_probabilities import FORMS
 from fasttopic.models.checks import check_memory, check_topics
@@ -180,12 +180,8 @@ class LDAFull(LDASummarizer):
         return probabilities.full_generative()
 
 
-def _is_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
-
-
 def _check_topic_counts(given: Any) -> int | tuple[int, ...]:
-    if not _is_list(given):
+    if not is_list(given):
         return check_topics(given)
     if sizes := tuple(sorted(set(map(check_topics, given)))):
         return sizes
@@ -195,7 +191,7 @@ def _check_topic_counts(given: Any) -> int | tuple[int, ...]:
 def _check_document_weights(given: Any) -> str | tuple[float, ...]:
     if isinstance(given, str) and given in ("uniform", "model"):
         return given
-    if _is_list(given):
+    if is_list(given):
         weights = tuple(check_number("each of document_weights", weight) for weight in given)
         if any(weights):
             return weights
